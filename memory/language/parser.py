@@ -1,0 +1,43 @@
+"""spaCy's small English pipeline, loaded on first use and shared by all threads."""
+
+from __future__ import annotations
+
+import threading
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.downloads import conda_package
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
+MAX_CHARACTERS = 5_000
+MAX_VOCABULARY = 400_000
+
+_lock = threading.Lock()
+
+
+def prepare() -> Path:
+    """Download the model unless it is cached, and return its folder."""
+    return next(conda_package(PACKAGE).glob("**/en_core_web_sm-*/config.cfg")).parent
+
+
+@lru_cache(maxsize=512)
+def parse(text: str) -> Doc:
+    """Parse the first `MAX_CHARACTERS` of a text. The result is shared, so do not change it."""
+    with _lock:
+        # spaCy keeps every word that it has ever seen, which would grow a worker without bound.
+        if len(_pipeline().vocab.strings) > MAX_VOCABULARY:
+            _pipeline.cache_clear()
+        return _pipeline()(text[:MAX_CHARACTERS].encode(errors="replace").decode())
+
+
+@cache
+def _pipeline() -> Language:
+    # Importing spaCy takes a second and 100 MB, which a process that never parses is spared.
+    import spacy
+
+    return spacy.load(prepare(), exclude=["senter"])
