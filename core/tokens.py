@@ -1,7 +1,7 @@
 """An offline token count that is never below that of OpenAI's o200k_base.
 
 Byte-pair encoding applies its merges in rank order and each merge removes a token, so stopping
-after the first 50,000 of o200k's 200,000 can only leave more tokens. That head of the vocabulary is
+after the first 100,000 of o200k's 200,000 can only leave more tokens. That half is
 small enough to ship, and the few percent that it adds is a margin for other models' tokenizers.
 """
 
@@ -16,7 +16,7 @@ import tiktoken
 MESSAGE_OVERHEAD = 4
 REPLY_OVERHEAD = 3
 
-_VOCABULARY = Path(__file__).parent / "data" / "o200k_first_50000.b64.gz"
+_VOCABULARY = Path(__file__).parent / "data" / "o200k_head.b64.gz"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
 _LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
