@@ -1,0 +1,53 @@
+"""Probes: memos shown on trial, to a person who gives feedback, to find out what they want."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from playbooks.bullets import Exploration, MemoFeatures, Selector, Situation
+
+MOST_PROBES = 5
+UNTOUCHED_PLACES = 5
+
+
+@dataclass(frozen=True)
+class Probes:
+    seed: int
+    hunches: tuple[Selector, ...] = ()
+    settled: bool = False
+
+    def places(self, *, favoured: int, limit: int) -> list[int]:
+        """Ranks for probes: few and last once something works, else mixed in to be noticed."""
+        if self.settled:
+            return [limit - 1] if limit > UNTOUCHED_PLACES else []
+        if favoured:
+            return list(range(max(favoured, limit - 3), limit))
+        return list(range(1, limit, 2))[:MOST_PROBES] if limit > 5 else list(range(2, limit))
+
+    def choose(self, memos: Sequence[MemoFeatures]) -> Iterator[MemoFeatures]:
+        """Follows up hunches, and in turn samples each sort of memo, however rare."""
+        rng = random.Random(self.seed)
+        shuffled = rng.sample(sorted(memos, key=lambda memo: memo.id), len(memos))
+        sorts = defaultdict(list)
+        for memo in shuffled:
+            sorts[memo.kind, memo.fact_type].append(memo)
+        survey = _in_turn(*rng.sample(list(sorts.values()), len(sorts)))
+        leads = _in_turn(*([m for m in shuffled if h.matches(m)][:2] for h in self.hunches))
+        return iter(dict.fromkeys(_in_turn(leads, survey)))
+
+
+def plan_probes(exploration: Exploration, situation: Situation) -> Probes:
+    # The same request gets the same probes until more feedback arrives and changes the seed.
+    turn = (exploration.seed, situation.emotion, situation.mode, situation.stage, situation.text)
+    hunches = [h.memos for h in exploration.hunches if h.memos and h.when.holds(situation)]
+    return Probes(
+        seed=random.Random(repr(turn)).getrandbits(31),
+        hunches=tuple(dict.fromkeys(hunches))[:2],
+        settled=any(condition.holds(situation) for condition in exploration.settled),
+    )
+
+
+def _in_turn(*queues: Sequence[MemoFeatures]) -> list[MemoFeatures]:
+    return [memo for memo in chain.from_iterable(zip_longest(*queues)) if memo is not None]
