@@ -1,0 +1,1 @@
+"""Runs Memotide on one machine. Nothing here imports Django, which keeps `up` itself small."""

@@ -1,0 +1,14 @@
+"""pytest, on a throwaway embedded database unless `DATABASE_URL` names another."""
+
+import os
+import sys
+import tempfile
+
+import pytest
+
+from config.launcher.database import database_in_use
+
+with tempfile.TemporaryDirectory(prefix="memotide-tests-") as home:
+    os.environ["MEMOTIDE_HOME"] = home
+    with database_in_use():
+        sys.exit(pytest.main())
