@@ -1,0 +1,71 @@
+"""Writes a correction into the text that it corrects."""
+
+from itertools import pairwise
+
+from ..lexicon import NOUNS, Terms, kinds_of
+from ..reading import Amount, Reading
+from .pairs import clashing
+
+Span = tuple[int, int]
+
+
+def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
+    """The memo with the reply's value in place of its own, or "" if the reply gives none."""
+    facts = [fact for fact in reply.facts if not fact.denied and not fact.intended]
+    if not facts or not (announced or any(fact.changed for fact in facts)):
+        return ""
+    fresh = frozenset().union(*(fact.terms for fact in facts)) - memo.terms - NOUNS["unit"]
+    dropped = frozenset().union(*(fact.dropped for fact in facts))
+    if clashing(memo.measures, reply.measures):
+        return with_amounts_of(reply, memo, dropped) if len(fresh) <= 1 else ""
+    old = dropped & memo.terms or _rival_of(fresh, reply, memo)
+    new = fresh & reply.names or fresh
+    before, after = _run(memo, old), _run(reply, new)
+    if before and after and len(fresh - new) <= 1:
+        return _splice(memo.text, before, reply.text[slice(*after)])
+    return ""
+
+
+def with_amounts_of(source: Reading, target: Reading, dropped: Terms = frozenset()) -> str:
+    """The target with the source's amounts, or "" if it is unclear which would replace which."""
+    edits = []
+    for measure in clashing(target.measures, source.measures):
+        old = [amount for amount in target.amounts if amount.measure == measure]
+        new = [amount for amount in source.amounts if amount.measure == measure]
+        if len(old) > len(new) and dropped:
+            old = [amount for amount in old if amount.value in dropped]
+        before, after = _extent(target, old), _extent(source, new)
+        if not before or not after:
+            return ""
+        edits.append((before, source.text[slice(*after)]))
+    text = target.text
+    for span, value in sorted(edits, reverse=True):
+        text = _splice(text, span, value)
+    return text
+
+
+def _rival_of(fresh: Terms, reply: Reading, memo: Reading) -> Terms:
+    """The memo's value of the same kind as the reply's, or else its only name."""
+    others = memo.terms - reply.terms
+    if kinds := kinds_of(fresh):
+        return frozenset(term for term in others if kinds_of(frozenset({term})) & kinds)
+    return memo.names & others if fresh & reply.names else frozenset()
+
+
+def _extent(reading: Reading, amounts: list[Amount]) -> Span | None:
+    return _joined(reading.text, [amount.span for amount in amounts])
+
+
+def _run(reading: Reading, terms: Terms) -> Span | None:
+    return _joined(reading.text, [reading.spans[term] for term in terms & reading.spans.keys()])
+
+
+def _joined(text: str, spans: list[Span]) -> Span | None:
+    """One span over all of these, if no other word stands between them."""
+    spans = sorted(spans)
+    gaps = (text[end:start].strip(" -.") for (_, end), (start, _) in pairwise(spans))
+    return (spans[0][0], spans[-1][1]) if spans and set(gaps) <= {"", "of"} else None
+
+
+def _splice(text: str, span: Span, value: str) -> str:
+    return text[: span[0]] + value + text[span[1] :]

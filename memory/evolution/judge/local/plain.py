@@ -1,0 +1,48 @@
+"""Compares texts as strings, which is all that can be done safely in most languages."""
+
+import unicodedata
+
+import regex
+
+from ..lexicon import FOREIGN
+from ..verdicts import Judgement, Verdict
+
+# Signs, and marks inside or after a word, tell "-5" from "5", "1.5" from "15" and "C#" from "C".
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+TOKEN = regex.compile(
+    rf"-?\d+(?:[.,:/]\d+)*|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|[\p{{S}}#%?]", regex.V1
+)
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def same_text(one: str, other: str) -> Judgement | None:
+    if one == other or (tokens(one) and tokens(one) == tokens(other)):
+        return Judgement(Verdict.IDENTICAL, 1.0, "The text is the same.")
+    return None
+
+
+def compare_foreign(one: str, other: str) -> Judgement:
+    first, second = (_without(tokens(text), FOREIGN["fillers"]) for text in (one, other))
+    if first and first == second:
+        return Judgement(Verdict.IDENTICAL, 0.9, "The text differs only in emphasis.")
+    denial = FOREIGN["negations"] | FOREIGN["continuations"]
+    if _negated(first) != _negated(second) and _without(first, denial) == _without(second, denial):
+        return Judgement(Verdict.CONTRADICTS, 0.8, "One text is the other with a negation.")
+    if first and _without_numbers(first) == _without_numbers(second):
+        return Judgement(Verdict.UNSURE, 0.5, "The texts differ only in a number.")
+    return Judgement(Verdict.DIFFERENT, 0.5, "The texts differ, in a language with no parser.")
+
+
+def _without(words: list[str], unwanted: frozenset[str]) -> list[str]:
+    return [word for word in words if word not in unwanted]
+
+
+def _without_numbers(words: list[str]) -> list[str]:
+    return ["0" if word[-1].isnumeric() else word for word in words]
+
+
+def _negated(words: list[str]) -> bool:
+    return not FOREIGN["negations"].isdisjoint(words)

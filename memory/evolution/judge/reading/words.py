@@ -1,0 +1,113 @@
+"""Turns tokens into words: phrases joined, synonyms merged, cues and amounts told apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+import regex
+
+from ..lexicon import AMOUNTS, MARKERS, PHRASES, VERBS, stem
+from .amounts import fits, read_digits
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+GRAMMAR = frozenset({"DET", "PRON", "AUX", "PART", "CCONJ", "PUNCT", "SPACE"})
+LINKS = frozenset({"ADP", "SCONJ"})
+KNOWN = {
+    tuple(regex.findall(r"[^\s-]+", phrase)): phrase for phrase in [*PHRASES, *MARKERS, *AMOUNTS]
+}
+OPENINGS = {words[:length] for words in KNOWN for length in range(1, len(words) + 1)}
+
+
+class Part(Enum):
+    CONTENT = auto()
+    LINK = auto()
+    MARKER = auto()
+    AMOUNT = auto()
+    GRAMMAR = auto()
+
+
+@dataclass(frozen=True)
+class Word:
+    term: str
+    part: Part
+    tokens: tuple[Token, ...]
+    measure: str = ""
+
+    @property
+    def head(self) -> Token:
+        return min(self.tokens, key=lambda token: sum(1 for _ in token.ancestors))
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.tokens[0].idx, self.tokens[-1].idx + len(self.tokens[-1])
+
+    @property
+    def is_name(self) -> bool:
+        token = self.tokens[0]
+        capitalised = token.text != token.lower_
+        if token.is_sent_start:
+            return token.pos_ == "PROPN"
+        return capitalised or token.like_email or token.like_url or token.ent_type_ == "GPE"
+
+
+def read_words(tokens: Sequence[Token]) -> list[Word]:
+    words: list[Word] = []
+    start = 0
+    while start < len(tokens):
+        phrase, length = max(_phrases(tokens[start:]), key=lambda found: found[1], default=("", 1))
+        words += _words(phrase, tuple(tokens[start : start + length]))
+        start += length
+    return words
+
+
+def _phrases(
+    tokens: Sequence[Token], opening: tuple[str, ...] = (), length: int = 0
+) -> Iterator[tuple[str, int]]:
+    """Each known phrase that the tokens begin with, and how many of them it takes."""
+    if opening in KNOWN:
+        yield KNOWN[opening], length
+    if length == len(tokens):
+        return
+    token = tokens[length]
+    if opening and token.text == "-":
+        yield from (
+            found for found in _phrases(tokens, opening, length + 1) if found[1] > length + 1
+        )
+    for form in dict.fromkeys([token.lower_, token.lemma_.lower()]):
+        if (*opening, form) in OPENINGS:
+            yield from _phrases(tokens, (*opening, form), length + 1)
+
+
+def _words(phrase: str, tokens: tuple[Token, ...]) -> list[Word]:
+    token = tokens[0]
+    if phrase in AMOUNTS and fits(AMOUNTS[phrase][0], token):
+        measure, value = AMOUNTS[phrase]
+        return [Word(value, Part.AMOUNT, tokens, measure)]
+    if phrase in MARKERS:
+        return [Word(MARKERS[phrase], Part.MARKER, tokens)]
+    if token.lower_ == "may":
+        return [Word("tentative", Part.MARKER, tokens)]
+    if phrase in PHRASES and not (len(tokens) == 1 and token.pos_ == "ADP"):
+        return [Word(PHRASES[phrase], Part.CONTENT, tokens)]
+    if digits := read_digits(token):
+        return [
+            Word(value, Part.AMOUNT if measure else Part.CONTENT, tokens, measure)
+            for measure, value in digits
+        ]
+    term = stem(token.lemma_.lower())
+    return [Word(term, _part(token, term), tokens)]
+
+
+def _part(token: Token, term: str) -> Part:
+    if token.dep_ == "prt" or term in VERBS["light"]:
+        return Part.GRAMMAR
+    if token.pos_ in LINKS or token.lower_ == "to":
+        return Part.LINK
+    # A capital in mid-sentence is a label, whatever the tagger thinks: "vitamin A", "plan B".
+    is_label = token.is_upper and token.text != "I" and not token.is_sent_start
+    return Part.GRAMMAR if token.pos_ in GRAMMAR and not is_label else Part.CONTENT
