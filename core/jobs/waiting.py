@@ -1,0 +1,32 @@
+import time
+
+from django.db import connection
+from django.db.models import Max
+
+from core.jobs.kinds import Priority
+from core.models import Job, Workspace
+
+TIMEOUT_SECONDS = 300
+STALLED_SECONDS = 10
+GENERATIONS = 3  # A message's jobs, the jobs that those queue, and theirs.
+
+
+def wait_for_jobs(workspace: Workspace, *, priority: int) -> bool:
+    """Wait for the work queued so far and what follows from it. False if it did not finish.
+
+    Later requests' work is not waited for, or a busy workspace would never answer.
+    """
+    start = time.monotonic()
+    jobs = Job.objects.filter(workspace=workspace, priority__lt=priority + Priority.BULK)
+    failed = jobs.failed().count()
+    for _ in range(GENERATIONS):
+        last = jobs.pending().aggregate(last=Max("pk"))["last"]
+        while last and (owed := jobs.pending().filter(pk__lte=last)).exists():
+            waited = time.monotonic() - start
+            stalled = waited > STALLED_SECONDS and owed.exclude(error="").exists()
+            if stalled or waited > TIMEOUT_SECONDS:
+                return False
+            if not connection.in_atomic_block:
+                connection.close()  # Back to the pool while we sleep.
+            time.sleep(min(0.02 + waited / 20, 0.5))
+    return jobs.failed().count() <= failed

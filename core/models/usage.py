@@ -1,0 +1,31 @@
+from django.db import models
+
+from core.models.workspaces import ApiKey, Workspace
+
+
+class LlmUsage(models.Model):
+    """What a workspace spent in one UTC day, retries included."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="llm_usage")
+    day = models.DateField()
+    calls = models.PositiveIntegerField(default=0)
+    tokens = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "day"], name="one_llm_usage_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.calls} calls"
+
+
+class RequestCount(models.Model):
+    """A key's requests in its current minute, shared by every web process."""
+
+    key = models.OneToOneField(ApiKey, models.CASCADE, primary_key=True)
+    since = models.DateTimeField()
+    count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.count} since {self.since}"

@@ -1,0 +1,41 @@
+from django.conf import settings
+from django.db import models
+from rest_framework_api_key.models import AbstractAPIKey, BaseAPIKeyManager
+
+from core.policy import Policy
+
+DEFAULT_POLICY = Policy()
+
+
+class Workspace(models.Model):
+    """The tenant. It owns API keys and everything that is sent with them."""
+
+    name = models.CharField(max_length=100, unique=True)
+    policy_overrides = models.JSONField(default=dict, blank=True)
+    staff = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        blank=True,
+        related_name="workspaces",
+        help_text="Who may open this workspace in the admin. Superusers always may.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def policy(self) -> Policy:
+        if not self.policy_overrides:
+            return DEFAULT_POLICY
+        return Policy.model_validate(self.policy_overrides)
+
+
+class ApiKeyManager(BaseAPIKeyManager):
+    def get_usable_keys(self) -> models.QuerySet:
+        return super().get_usable_keys().select_related("workspace")
+
+
+class ApiKey(AbstractAPIKey):
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="api_keys")
+
+    objects = ApiKeyManager()  # type: ignore[assignment,misc]

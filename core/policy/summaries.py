@@ -1,0 +1,5 @@
+from core.policy.section import Section
+
+
+class SummariesPolicy(Section):
+    pass
