@@ -1,0 +1,103 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from conversations.models.audiences import Audience, Readers, VisibleQuerySet
+from conversations.models.people import Person
+from conversations.models.sessions import Session
+from core.models import Workspace
+from core.text import digest
+
+
+class MessageQuerySet(VisibleQuerySet["Message"]):
+    def recallable_by(self, readers: Readers) -> Self:
+        """What may go into a search result, a summary or a prompt."""
+        return self.visible_to(readers).filter(withheld=False)
+
+    def before(self, message: "Message") -> Self:
+        """Earlier messages of its session. Messages of one instant stand in order of arrival."""
+        earlier = Q(at__lt=message.at) | Q(pk__lt=message.pk)
+        return self.filter(
+            earlier, session=message.session_id, session__isnull=False, at__lte=message.at
+        )
+
+
+class Message(models.Model):
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+        SYSTEM = "system"
+        TOOL = "tool"
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="messages")
+    session = models.ForeignKey(
+        Session, models.CASCADE, null=True, blank=True, related_name="messages", db_index=False
+    )
+    external_id = models.CharField("id", max_length=255)
+    role = models.CharField(max_length=16, choices=Role, default=Role.USER)
+    person = models.ForeignKey(
+        Person,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="messages",
+        help_text="Who said it or, in other roles than user, whom it addresses.",
+    )
+    audience = models.ForeignKey(Audience, models.RESTRICT, related_name="messages", db_index=False)
+    text = models.TextField()
+    at = models.DateTimeField()
+    shared = models.BooleanField(default=False)
+    emotion = models.JSONField(null=True, blank=True, help_text="primary, intensity (0-10), energy")
+    reactions = models.JSONField(default=dict, blank=True, help_text="A count for each reaction.")
+    metadata = models.JSONField(default=dict, blank=True)
+    revision = models.PositiveIntegerField(
+        default=0, help_text="Grows when the text or audience changes, so jobs can tell."
+    )
+    withheld = models.BooleanField(default=False, help_text="A memo from it was deleted.")
+    fingerprint = models.CharField(max_length=32, blank=True, editable=False)
+
+    objects = MessageQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["session", "external_id"], name="message_id_is_unique_in_session"
+            ),
+            models.UniqueConstraint(
+                fields=["person", "external_id"],
+                condition=Q(session=None),
+                name="loose_message_id_is_unique_for_person",
+            ),
+            models.CheckConstraint(
+                condition=Q(person__isnull=False) | (Q(session__isnull=False) & ~Q(role="user")),
+                name="user_and_loose_messages_have_a_person",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["session", "at", "id"], name="message_turns"),
+            models.Index(fields=["audience", "at"], name="message_times"),
+        ]
+        permissions = [("read_private_transcripts", "Can read private transcripts")]
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+
+class MessageTombstone(models.Model):
+    """The hash of a deleted message's ids, so that a client's retry cannot bring it back."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "key"], name="tombstone_is_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @staticmethod
+    def key_for(session: str | None, person: str | None, message: str) -> str:
+        return digest(session, None if session else person, message)

@@ -1,0 +1,145 @@
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from conversations import signals
+from conversations.models import Message, Person, Session
+from conversations.services.change_messages import delete_messages
+from conversations.services.people import ensure_people
+from core.errors import Conflict, Invalid
+from core.models import Workspace
+from core.text import digest
+
+Kind = Session.Kind
+
+
+@transaction.atomic
+def create_session(
+    *,
+    workspace: Workspace,
+    id: str | None = None,
+    kind: str | None = None,
+    people: Sequence[str] | None = None,
+    stage: int | None = None,
+    branched_from: Message | None = None,
+    linked_session: Session | None = None,
+    metadata: dict[str, Any] | None = None,
+) -> tuple[Session, bool]:
+    """The session, and whether it is new. Asking for the same one again changes nothing."""
+    if branched_from:
+        kind, people = _inherited(branched_from, kind, people)
+    kind, names = kind or Kind.CHAT, sorted(set(people or ()))
+    _check_people(kind, names)
+    members = ensure_people(workspace=workspace, ids=names).values()
+    _check_link(kind, names, linked_session)
+    asked = Session(
+        kind=kind,
+        stage=stage,
+        branched_from=branched_from,
+        linked_session=linked_session,
+        metadata=metadata or {},
+    )
+    fields = ("kind", "stage", "branched_from", "linked_session", "metadata")
+    fingerprint = _fingerprint(asked, names)
+    session, created = workspace.sessions.get_or_create(
+        external_id=id or uuid.uuid4().hex,
+        defaults={"fingerprint": fingerprint} | {name: getattr(asked, name) for name in fields},
+    )
+    if created:
+        session.people.set(members)
+        if branched_from:
+            signals.thread_started.send(Session, session=session)
+    elif fingerprint not in (session.fingerprint, _fingerprint(session, _names(session))):
+        raise Conflict("id", f"Session {id!r} exists with other content. Use PATCH to change it.")
+    return session, created
+
+
+@transaction.atomic
+def update_session(*, session: Session, **changes: Any) -> Session:
+    """Takes stage, last_mode, last_emotion, linked_session and metadata."""
+    if changes.pop("kind", session.kind) != session.kind:
+        raise Invalid("kind", "A session's kind never changes.")
+    if changes.get("linked_session"):
+        _check_link(session.kind, _names(session), changes["linked_session"])
+    if changes.get("last_emotion") and session.people.count() != 1:
+        del changes["last_emotion"]  # One person's feelings are not the whole session's to read.
+    for field, value in changes.items():
+        setattr(session, field, value)
+    Session.objects.filter(pk=session.pk).update(**changes)
+    return session
+
+
+@transaction.atomic
+def add_person(*, session: Session, id: str) -> None:
+    """They see what is written from now on, and nothing earlier."""
+    _lock(session)
+    if id in (names := _names(session)):
+        return
+    _check_people(session.kind, [*names, id])
+    if session.branched_from and id not in session.branched_from.audience.names:
+        raise Conflict("person", "A thread keeps the audience of the message it branches from.")
+    session.people.add(ensure_people(workspace=session.workspace, ids=[id])[id])
+    update_session(session=session, last_emotion=None)
+
+
+@transaction.atomic
+def remove_person(*, session: Session, person: Person) -> None:
+    """They keep what they could already see, and see nothing later, in its threads too."""
+    _lock(session)
+    if session.kind == Kind.REFLECTION and session.people.contains(person):
+        raise Conflict("person", "A reflection belongs to its one person. Delete it instead.")
+    session.people.remove(person)
+    for thread in Session.objects.filter(branched_from__session=session, people=person):
+        remove_person(session=thread, person=person)
+
+
+@transaction.atomic
+def delete_session(*, session: Session) -> None:
+    _lock(session)
+    delete_messages(workspace=session.workspace, messages=session.messages.all())
+    session.delete()
+
+
+def _lock(session: Session) -> None:
+    """Messages being stored hold this lock while they read who is in the session."""
+    Session.objects.select_for_update(no_key=True).filter(pk=session.pk).first()
+
+
+def _names(session: Session) -> list[str]:
+    return sorted(session.people.values_list("external_id", flat=True))
+
+
+def _fingerprint(session: Session, names: list[str]) -> str:
+    links = (session.branched_from_id, session.linked_session_id)
+    return digest(session.kind, names, session.stage, links, session.metadata)
+
+
+def _inherited(
+    root: Message, kind: str | None, people: Sequence[str] | None
+) -> tuple[str, list[str]]:
+    assert root.session
+    if kind not in (None, root.session.kind):
+        raise Invalid("kind", f"A thread has the kind of its session, {root.session.kind}.")
+    if people is not None and set(people) != set(root.audience.names):
+        raise Invalid("people", "A thread has the audience of the message it branches from.")
+    return root.session.kind, root.audience.names
+
+
+def _check_people(kind: str, names: Sequence[str]) -> None:
+    if kind == Kind.CHANNEL and names:
+        raise Invalid("people", "A channel is open to the whole workspace and takes no people.")
+    if kind != Kind.CHANNEL and not names:
+        raise Invalid("people", f"A {kind} session needs at least one person.")
+    if kind == Kind.REFLECTION and len(names) > 1:
+        raise Invalid("people", "A reflection has exactly one person.")
+
+
+def _check_link(kind: str, names: Sequence[str], linked: Session | None) -> None:
+    if linked is None:
+        return
+    if kind != Kind.REFLECTION or linked.kind != Kind.PARTNER:
+        raise Invalid("linked_session", "Only a reflection links, and only to a partner session.")
+    if not set(names) <= set(_names(linked)):
+        raise Conflict("linked_session", "The reflection's person is not in that session.")

@@ -1,0 +1,22 @@
+"""How the apps above learn of changes. Each is sent inside the transaction that makes it."""
+
+from django.dispatch import Signal
+
+#: workspace, messages (saved Message rows), priority. Also sent after an edit, share or unshare.
+messages_stored = Signal()
+
+#: workspace, message_ids. Sent before they are edited, reshared, moved or deleted, with their
+#: rows locked. A receiver must remove whatever it derived from them before it returns.
+messages_withdrawn = Signal()
+
+#: workspace, message_ids. Their memo was deleted: they stay, but nothing may repeat them.
+messages_withheld = Signal()
+
+#: message. Its reactions changed.
+reactions_changed = Signal()
+
+#: session. A thread was created.
+thread_started = Signal()
+
+#: person. Sent after their messages are gone, and before their row is deleted.
+person_erasing = Signal()

@@ -1,0 +1,177 @@
+import uuid
+from datetime import datetime
+from typing import Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from conversations.models import Audience, Message, Person
+from conversations.models.audiences import VisibleQuerySet
+from core.models import Workspace
+from memory.strength import Standing, Strength, strength_of
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class MemoQuerySet(VisibleQuerySet["Memo"]):
+    def active(self) -> Self:
+        return self.filter(status=Memo.Status.ACTIVE)
+
+    def held_at(self, time: datetime) -> Self:
+        return self.filter(Q(held_until=None) | Q(held_until__gt=time), held_from__lte=time)
+
+
+class Memo(models.Model):
+    class Kind(models.TextChoices):
+        NOTE = "note"
+        FACT = "fact"
+        GOAL = "goal"
+        GRATITUDE = "gratitude"
+        EVENT = "event"
+        OPEN_LOOP = "open_loop"
+        AGREEMENT = "agreement"
+        EXPERIMENT = "experiment"
+        NEED = "need"
+        BOUNDARY = "boundary"
+        INSTRUCTION = "instruction"
+
+    class FactType(models.TextChoices):
+        FAMILY = "family"
+        HOBBY = "hobby"
+        HEALTH = "health"
+        ROUTINE = "routine"
+        OTHER = "other"
+
+    class LoopType(models.TextChoices):
+        MEDICATION = "medication"
+        APPOINTMENT = "appointment"
+        REMINDER = "reminder"
+
+    class Priority(models.TextChoices):
+        LOW = "low"
+        MEDIUM = "medium"
+        HIGH = "high"
+
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        SUPERSEDED = "superseded"
+        ARCHIVED = "archived"
+
+    class State(models.TextChoices):
+        ACTIVE = "active"
+        DONE = "done"
+
+    class Source(models.TextChoices):
+        CONVERSATION = "conversation"
+        API = "api", "API"
+        IMPORT = "import"
+        OPERATOR = "operator"
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="memos", db_index=False)
+    external_id = models.CharField("id", max_length=255, default=new_id)
+    text = models.TextField()
+    topics = ArrayField(models.CharField(max_length=200), default=list, blank=True)
+    kind = models.CharField(max_length=16, choices=Kind)
+    fact_type = models.CharField(max_length=16, choices=FactType, blank=True)
+    importance = models.FloatField(default=0.5)
+    confidence = models.FloatField(default=0.7)
+    person = models.ForeignKey(
+        Person, models.CASCADE, null=True, blank=True, related_name="memos", verbose_name="subject"
+    )
+    audience = models.ForeignKey(Audience, models.RESTRICT, related_name="memos")
+    source_audience = models.ForeignKey(
+        Audience,
+        models.RESTRICT,
+        related_name="+",
+        help_text="Who may see its sources and history. Sharing widens only `audience`.",
+    )
+    metadata = models.JSONField(default=dict, blank=True)
+    source = models.CharField(max_length=16, choices=Source, default=Source.CONVERSATION)
+    attribute_keys = ArrayField(models.TextField(), default=list, editable=False)
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.ACTIVE)
+    held_from = models.DateTimeField(default=timezone.now)
+    held_until = models.DateTimeField(null=True, blank=True)
+    superseded_by = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
+    )
+    pinned = models.BooleanField(default=False)
+    edited_by_operator = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=16, choices=State, blank=True)
+    loop_type = models.CharField(max_length=16, choices=LoopType, blank=True)
+    priority = models.CharField(max_length=16, choices=Priority, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    closed_by = models.ForeignKey(
+        Message, models.SET_NULL, null=True, blank=True, related_name="closed_memos"
+    )
+
+    reinforcement_count = models.PositiveIntegerField(default=1)
+    last_reinforced_at = models.DateTimeField(default=timezone.now)
+    refreshed_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it was last marked helpful or restored."
+    )
+    decay_rate = models.FloatField(default=0, help_text="A month.")
+    support = models.FloatField(
+        default=1, help_text="Its reinforcements' weights, decayed up to the last of them."
+    )
+    strength = models.FloatField(default=0, help_text="A sortable copy, kept by the decay job.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = MemoQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["workspace", "external_id"], name="memo_id_is_unique"),
+            models.CheckConstraint(
+                condition=Q(confidence__range=(0, 1), importance__range=(0, 1)),
+                name="memo_scores_in_range",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="superseded", held_until__isnull=False)
+                | (~Q(status="superseded") & Q(held_until=None, superseded_by=None)),
+                name="only_superseded_memos_end",
+            ),
+        ]
+        indexes = [
+            GinIndex(fields=["attribute_keys"], name="memo_attribute_keys"),
+            models.Index(fields=["workspace", "strength"], name="memo_strength"),
+        ]
+
+    def __str__(self) -> str:
+        # The admin's log stores this, and must not keep anyone's words.
+        return f"Memo {self.pk}"
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(
+            confidence=self.confidence,
+            rate=self.decay_rate,
+            support=self.support,
+            last_reinforced_at=self.last_reinforced_at,
+            idle_since=max(
+                filter(None, [self.last_reinforced_at, self.refreshed_at, self.closed_at])
+            ),
+        )
+
+    def strength_at(self, time: datetime) -> Strength:
+        return strength_of(self.standing, time)
+
+    @property
+    def can_be_archived(self) -> bool:
+        return self.decay_rate > 0 and self.kind != Memo.Kind.GRATITUDE
+
+    @property
+    def is_protected(self) -> bool:
+        """Conversation never rewrites or replaces what a person deliberately fixed."""
+        return self.pinned or self.edited_by_operator
+
+    @property
+    def is_shared(self) -> bool:
+        return self.audience_id != self.source_audience_id

@@ -1,0 +1,29 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api import WorkspaceView
+from core.models import Job
+
+
+class StatusSerializer(serializers.Serializer):
+    pending = serializers.IntegerField(help_text="0 once all background work is done.")
+    failed = serializers.IntegerField(help_text="Jobs set aside. The admin can retry them.")
+    errors = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Why work is waiting or failed."
+    )
+
+
+class StatusView(WorkspaceView):
+    @extend_schema(responses=StatusSerializer)
+    def get(self, request: Request) -> Response:
+        """The workspace's background work."""
+        jobs = Job.objects.filter(workspace=self.workspace)
+        status: dict[str, object] = {
+            "pending": jobs.pending().count(),
+            "failed": jobs.failed().count(),
+        }
+        if errors := list(jobs.exclude(error="").values_list("error", flat=True).distinct()[:5]):
+            status["errors"] = errors
+        return Response(status)

@@ -1,0 +1,96 @@
+"""A scripted loopback server that stands in for an OpenAI-compatible endpoint."""
+
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Raw:
+    """An HTTP answer. The body is JSON, or a list of chunks to stream as server-sent events."""
+
+    body: object
+    status: int = 200
+
+
+HANG = object()
+
+
+def completion(content, finish_reason="stop", **message):
+    choice = {"role": "assistant", "content": content, **message}
+    return Raw(
+        {
+            "id": "scripted",
+            "object": "chat.completion",
+            "created": 0,
+            "model": "scripted",
+            "choices": [{"index": 0, "message": choice, "finish_reason": finish_reason}],
+            "usage": {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10},
+        }
+    )
+
+
+def failure(status):
+    return Raw({"error": {"message": "scripted failure", "type": "server_error"}}, status)
+
+
+class ScriptedUpstream:
+    """Answers with the scripted replies in order, then with `default`.
+
+    A reply is the model's text, a dict for it to write as JSON, a Raw, HANG, or a function from
+    the request's body to one of those.
+    """
+
+    def __init__(self):
+        self.requests = []
+        self.replies = deque()
+        self.default = failure(500)
+        self.closing = threading.Event()
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.upstream = self
+        self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
+        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
+
+    def script(self, *replies):
+        self.replies.extend(replies)
+
+    def answer(self, request):
+        self.requests.append(request)
+        reply = self.replies.popleft() if self.replies else self.default
+        reply = reply(request) if callable(reply) else reply
+        if reply is HANG:
+            self.closing.wait(60)
+            return failure(504)
+        if isinstance(reply, Raw):
+            return reply
+        return completion(reply if isinstance(reply, str) else json.dumps(reply))
+
+    def close(self):
+        self.closing.set()
+        self.server.shutdown()
+        self.server.server_close()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reply = self.server.upstream.answer(request)
+        streamed = isinstance(reply.body, list)
+        parts = [json.dumps(reply.body)]
+        if streamed:
+            parts = [f"data: {data}\n\n" for data in [*map(json.dumps, reply.body), "[DONE]"]]
+        try:
+            self.send_response(reply.status)
+            self.send_header(
+                "Content-Type", "text/event-stream" if streamed else "application/json"
+            )
+            self.end_headers()
+            for part in parts:
+                self.wfile.write(part.encode())
+        except OSError:
+            pass  # The client gave up, as it should with a reply that hangs.
+
+    def log_message(self, *args):
+        pass
