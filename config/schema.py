@@ -15,10 +15,14 @@ SETUP_LOCK = zlib.crc32(b"memotide.setup")
 OLDEST_PGVECTOR = (0, 8)
 
 
+def direct_connection() -> psycopg.Connection:
+    return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+
+
 def check_connection() -> None:
     """Connect past the pool, which would retry for a long time and then hide the cause."""
     try:
-        psycopg.connect(**connection.get_connection_params()).close()
+        direct_connection().close()
     except psycopg.Error as error:
         cause = str(error).splitlines()[0]
         raise LaunchError(f"Cannot reach the database (check DATABASE_URL): {cause}") from error
@@ -40,7 +44,7 @@ def migrate() -> None:
 @contextmanager
 def setup_lock() -> Iterator[None]:
     """Let one process at a time, on any machine, set the database up."""
-    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:
+    with direct_connection() as holder:
         holder.execute("SELECT pg_advisory_lock(%s)", [SETUP_LOCK])
         yield
 

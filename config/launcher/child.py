@@ -34,6 +34,9 @@ class Child:
         self._process.terminate()
 
     def stop(self, patience: float) -> None:
+        assert self._process.stdin
+        if self._process.stdin.closed:
+            return
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
         with suppress(ProcessLookupError, PermissionError):

@@ -13,6 +13,7 @@ from config.launcher.child import Child
 from config.launcher.console import LaunchError, say
 from config.launcher.database import EmbeddedDatabase, database_in_use
 from config.launcher.listener import add_address_arguments, local_address, reserve
+from config.launcher.maintenance import servers_are_paused
 
 TICK = 0.5
 STOP_PATIENCE = 7
@@ -51,8 +52,22 @@ def _serve(listener: socket.socket, database: EmbeddedDatabase | None) -> NoRetu
             time.sleep(TICK / 5)
         print(f"Memotide is ready at http://{local_address(listener)}/", flush=True)
         while True:
+            if servers_are_paused():
+                _pause([web, worker])
             _revive([web, worker], database)
             time.sleep(TICK)
+
+
+def _pause(children: list[Child]) -> None:
+    say("Pausing the web server and the worker for a restore.")
+    for child in children:
+        child.ask_to_stop()
+    for child in children:
+        child.stop(STOP_PATIENCE)
+    while servers_are_paused():
+        time.sleep(TICK)
+    for child in children:
+        child.restart()
 
 
 def _revive(children: list[Child], database: EmbeddedDatabase | None) -> None:

@@ -1,0 +1,1 @@
+"""Whole-database backups, made and restored by PostgreSQL's own tools."""
