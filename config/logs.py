@@ -13,6 +13,8 @@ from typing import Any
 import psycopg
 from gunicorn import glogging
 
+from core.errors import Unavailable
+
 FORMAT = "%(asctime)s %(levelname)s %(name)s %(message)s"
 
 SECRETS = re.compile(
@@ -80,7 +82,7 @@ def _safe_details(error: BaseException) -> str:
         return _database_details(error)
     if isinstance(error, OSError):
         return os.strerror(error.errno) if error.errno else ""
-    return str(error) if isinstance(error, ImportError | NameError) else ""
+    return str(error) if isinstance(error, Unavailable | ImportError | NameError) else ""
 
 
 def _database_details(error: psycopg.Error) -> str:

@@ -1,8 +1,14 @@
 import os
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+
+from config.connections import database_setting
+from config.launcher.database import EmbeddedDatabase
+from config.launcher.secrets import secret_key
+from core import folders
 
 django_stubs_ext.monkeypatch()
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -13,9 +19,20 @@ CONFIG_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package.
 ASSETS_DIR = CONFIG_DIR if (CONFIG_DIR / "templates").is_dir() else CONFIG_DIR.parent
 
-SECRET_KEY = env.str("MEMOTIDE_SECRET_KEY", "unset")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+SECRET_KEY = env.str("MEMOTIDE_SECRET_KEY", "") or secret_key()
 
+MEMOTIDE_URL = env.str("MEMOTIDE_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("MEMOTIDE_ALLOWED_HOSTS", default=[])]
+if public_host := urlsplit(MEMOTIDE_URL).hostname:
+    ALLOWED_HOSTS.append(public_host)
+    CSRF_TRUSTED_ORIGINS = [MEMOTIDE_URL]
+if MEMOTIDE_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+MEMOTIDE_METRICS_KEY = env.str("MEMOTIDE_METRICS_KEY", "")
 MEMOTIDE_EMBEDDER = env.str("MEMOTIDE_EMBEDDER", "") or "local:Xenova/all-MiniLM-L6-v2"
 MEMOTIDE_LLM_MODEL = env.str("MEMOTIDE_LLM_MODEL", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
@@ -45,7 +62,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "operations.monitoring.health.answer_probes",
+    "operations.monitoring.latency.time_requests",
     "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -56,6 +76,9 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "config.urls"
 STATIC_URL = "static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -75,12 +98,34 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": env.db_url("DATABASE_URL", "postgresql:///memotide")}
+DATABASE_URL = env.str("DATABASE_URL", "") or EmbeddedDatabase(folders.home()).url
+# A request keeps its connection while it waits for a remote model, so more are needed then.
+uses_remote_models = bool(MEMOTIDE_LLM_MODEL) or MEMOTIDE_EMBEDDER.startswith("openai:")
+DATABASES = {"default": database_setting(DATABASE_URL, pool_size=32 if uses_remote_models else 6)}
 
 DRAMATIQ_BROKER = {
-    "BROKER": "dramatiq_postgres.PostgresBroker",
-    "OPTIONS": {"url": env.str("DATABASE_URL", ""), "results": False},
+    "BROKER": "config.connections.broker",
+    "OPTIONS": {"url": env.str("MEMOTIDE_BROKER_URL", "") or DATABASE_URL},
     "MIDDLEWARE": ["django_dramatiq.middleware.DbConnectionsMiddleware", "core.middleware.Clock"],
+}
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"private": {"()": "config.logs.PrivateFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # A refusal is the client's to read, and the metrics count it.
+        "django.request": {"level": "ERROR"},
+        # It reports every attempt to reconnect; the request or job that fails says it once.
+        "psycopg.pool": {"level": "ERROR"},
+    },
 }
 
 REST_FRAMEWORK = {

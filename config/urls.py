@@ -1,8 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.api.errors import unknown_route
+from operations.monitoring.views import MetricsView
 
 api = [
     path("", include("conversations.urls")),
@@ -12,8 +14,13 @@ api = [
 ]
 
 urlpatterns = [
+    path("", RedirectView.as_view(url="/admin/")),
+    path("metrics", MetricsView.as_view()),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="schema")),
     path("api/v1/", include(api)),
 ]
+
+handler400 = "config.error_pages.bad_request"
+handler500 = "config.error_pages.server_error"

@@ -1,0 +1,45 @@
+from typing import Any
+
+import dramatiq
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from django.template.loader import render_to_string
+
+from config.first_start import create_first_credentials
+from config.launcher.console import step
+from config.schema import setup_lock
+from core.embeddings import active_model, embedder_for
+from core.management.base import MemotideCommand
+from memory import language
+from memory.evolution import judge
+
+
+class Command(MemotideCommand):
+    help = "Migrate, download the models, and on an empty database create a login and a key."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--url", default="http://127.0.0.1:8000", help="the address to print")
+
+    def handle(self, *, url: str, **options: Any) -> None:
+        _check_broker()
+        with step("Preparing the embedder"):
+            model = active_model()
+            embedder_for(model.name)
+        with step("Preparing the language models"):
+            language.prepare()
+            judge.prepare()
+        with setup_lock():
+            credentials = create_first_credentials()
+        if credentials:
+            shown = {"url": settings.MEMOTIDE_URL or url, "credentials": credentials}
+            self.stdout.write(render_to_string("launcher/first_start.txt", shown))
+
+
+def _check_broker() -> None:
+    if client := getattr(dramatiq.get_broker(), "client", None):
+        import redis
+
+        try:
+            client.ping()
+        except redis.RedisError as error:
+            raise CommandError(f"Cannot reach Redis (check MEMOTIDE_BROKER_URL): {error}") from None
