@@ -4,9 +4,8 @@ from itertools import pairwise
 
 from ..lexicon import NOUNS, Terms, kinds_of
 from ..reading import Amount, Reading
+from ..reading.words import Span
 from .pairs import clashing
-
-Span = tuple[int, int]
 
 
 def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:

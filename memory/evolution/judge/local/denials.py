@@ -1,17 +1,44 @@
 """Conflicts in which one fact denies, ends or rules out the other. Each rule gives its reason."""
 
-from ..lexicon import EXCLUSIVE, NOUNS, RULES_OUT, VERBS
+from ..lexicon import EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
 from ..reading import Fact
 from .pairs import CALENDAR, Pair
 
 
 def denied(pair: Pair) -> str | None:
     old, new = pair.old, pair.new
-    if old.denied == new.denied or not pair.same_matter:
+    if new.denied and not old.denied and pair.same_matter and _denies(new, old):
+        return "The later statement denies or ends the earlier."
+    if old.denied and not new.denied and pair.same_matter and _denies(old, new):
+        return "The later statement affirms what the earlier denied."
+    return None
+
+
+def dropped(pair: Pair) -> str | None:
+    """As in "tea instead of coffee" and "switched from MySQL"."""
+    old, new = pair.old, pair.new
+    named = new.dropped - NOUNS["unit"] - new.covered
+    if old.denied or not named or not named <= old.covered or not pair.same_matter:
         return None
-    if new.denied:
-        return "The later statement denies or ends the earlier." if _denies(new, old) else None
-    return "The later statement affirms what the earlier denied." if _denies(old, new) else None
+    # "MySQL for analytics" outlives "switched billing from MySQL to PostgreSQL".
+    other_purpose = pair.lost_slots - {old.slots.get(term) for term in named}
+    if (other_purpose and len(pair.gained_slots) > 1) or is_only_a_feeling(old, new):
+        return None
+    return "The later statement names the earlier value as the one replaced."
+
+
+def reversed_preference(pair: Pair) -> str | None:
+    before, after = _less_liked(pair.old), _less_liked(pair.new)
+    same_things = pair.same_subject and not pair.lost and not pair.gained
+    if same_things and pair.old.denied == pair.new.denied and before and after - before:
+        return "The preference is reversed."
+    return None
+
+
+def opposed(pair: Pair) -> str | None:
+    if pair.same_matter and any(_swaps_within(pair, group) for group in EXCLUSIVE):
+        return "The later statement gives the opposite value."
+    return None
 
 
 def ruled_out(pair: Pair) -> str | None:
@@ -20,75 +47,48 @@ def ruled_out(pair: Pair) -> str | None:
     return None
 
 
-def dropped(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
-    named = new.dropped - NOUNS["unit"] - new.covered
-    if old.denied or not named or not named <= old.covered or not pair.same_matter:
-        return None
-    elsewhere = pair.clashing_slots - {old.slots.get(term) for term in named}
-    if (
-        elsewhere
-        or _is_attitude_only(old, new)
-        or (not named & old.terms and pair.lost and pair.gained)
-    ):
-        return None
-    return "The later statement names the earlier value as the one replaced."
-
-
-def opposed(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
-    if old.denied or new.denied or not pair.same_matter or pair.changed_measures:
-        return None
-    for group in EXCLUSIVE:
-        before, after = group & old.terms - new.terms, group & new.terms - old.terms
-        if before and after and not (before | after) & (old.subject | new.subject):
-            if not pair.gained - group or (new.changed and not pair.lost - group):
-                return "The later statement gives the opposite value."
-    return None
-
-
-def reversed_preference(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
-    if not pair.same_subject or pair.lost or pair.gained or old.denied != new.denied:
-        return None
-    before, after = _less_liked(old), _less_liked(new)
-    return "The preference is reversed." if before and after and not before & after else None
-
-
-def _less_liked(fact: Fact) -> frozenset[str]:
-    links = ["than", "over", "to"] if "prefer" in fact.verbs else ["than"]
-    return frozenset().union(*map(fact.in_slot, links))
-
-
-def _denies(denial: Fact, claim: Fact) -> bool:
-    """Whether all that is denied is claimed. "No coffee after six" leaves "I drink coffee" be."""
-    terms = denial.terms - (denial.subject & denial.names if denial.owners else set())
-    if denial.ended:
-        terms -= NOUNS["unit"] | VERBS["intending"]
-    limits = denial.amounts.keys() - (
-        CALENDAR | {"number"} if denial.does("ending") and denial.past else set()
-    )
-    if not terms or not terms.union(*(denial.amounts[m] for m in limits)) <= claim.covered:
-        return False
-    if _is_attitude_only(claim, denial):
-        return False
-    # "I have no children" says nothing against "I teach children".
-    has = not denial.predicate and not denial.ended
-    return not (
-        has
-        and claim.predicate
-        and terms <= claim.terms - {claim.predicate}
-        and not claim.attributes
-    )
-
-
-def _is_attitude_only(claim: Fact, other: Fact) -> bool:
+def is_only_a_feeling(claim: Fact, other: Fact) -> bool:
     """One can give up coffee and still love it."""
     return claim.does("attitude") and not claim.verbs & other.covered
 
 
-def _rules_out(state: Fact, claim: Fact) -> bool:
-    if state.denied or claim.denied:
+def _denies(denial: Fact, claim: Fact) -> bool:
+    """Whether all that is denied is claimed. "No coffee after six" leaves "I drink coffee" be."""
+    terms = _denied_terms(denial)
+    if not terms or not terms <= claim.covered or is_only_a_feeling(claim, denial):
         return False
+    if denial.predicate and denial.owners != claim.owners:
+        return False
+    if claim.does("once"):
+        return denial.does("once")
+    # "I have no children" says nothing against "I teach children".
+    denies_having = not denial.predicate and not denial.ended
+    return not denies_having or claim.predicate in {"", "own", *terms} or bool(claim.attributes)
+
+
+def _denied_terms(denial: Fact) -> Terms:
+    terms = denial.terms - denial.subject or denial.subject
+    if denial.ended:
+        terms -= NOUNS["unit"] | VERBS["intending"]
+    # In "quit in May" the date says when, while in "never on Fridays" it limits the denial.
+    limits = denial.amounts.keys() - (CALENDAR if denial.ended and denial.accomplished else set())
+    return terms.union(*(denial.amounts[measure] for measure in limits)) if terms else terms
+
+
+def _less_liked(fact: Fact) -> Terms:
+    links = ["than", "over", "to"] if "prefer" in fact.verbs else ["than"]
+    return frozenset().union(*map(fact.in_slot, links))
+
+
+def _swaps_within(pair: Pair, group: Terms) -> bool:
+    old, new = pair.old, pair.new
+    before = group & (old.terms - old.subject - new.terms)
+    after = group & (new.terms - new.subject - old.terms)
+    if not before or not after or pair.changed_measures:
+        return False
+    return not pair.gained - group or (new.changed and not pair.lost - group)
+
+
+def _rules_out(state: Fact, claim: Fact) -> bool:
     stated = state.terms - state.subject - claim.terms
     return any(terms <= claim.covered for term in stated for terms in RULES_OUT.get(term, ()))

@@ -6,18 +6,61 @@ is asked questions of entailment, at which it is sound.
 
 from ..nli import infer
 from ..reading import Reading
-from ..verdicts import Judgement, Verdict
-from .conflicts import rivals
+from ..verdicts import Judgement
+from .conflicts import rivals, verdict_on
+from .corrections import with_amounts_of
+from .denials import is_only_a_feeling
+from .pairs import Pair, clashing, names_differ
+from .replacements import takes_one_amount
 
-SURE = 0.9
+SURE = 0.8
+CONFIDENCE = 0.7
 
 
 def inferred_conflict(old: Reading, new: Reading) -> Judgement | None:
     pairs = [pair for pair in rivals(old, new) if pair.old.owners <= pair.new.covered]
-    if len(old.facts) != 1 or not pairs:
-        return None
-    if any(pair.new.changed or pair.new.denied or pair.old.denied for pair in pairs):
-        if infer(new.text, old.text).contradiction >= SURE:
-            if infer(new.text, f"It is no longer true that {old.text}").entailment >= SURE:
-                return Judgement(Verdict.CONTRADICTS, 0.7, "It follows that the earlier is over.")
+    if any(map(_may_restate_amount, pairs)) and _differs_only_in_amount(old, new):
+        return verdict_on(old, pairs[:1], "It says the same with another amount.", CONFIDENCE)
+    if any(map(_reports_change, pairs)) and _is_over(old, new):
+        return verdict_on(old, pairs[:1], "It follows that the earlier is over.", CONFIDENCE)
     return None
+
+
+def sees_conflict(old: Reading, new: Reading) -> bool:
+    """A check on the rules, which a wrong parse can mislead."""
+    # The model is blind to near numbers, to nicknames and to "used to".
+    if clashing(old.measures, new.measures) or names_differ(old, new) or old.terms == new.terms:
+        return True
+    orders = (new.text, old.text), (old.text, new.text)
+    return any(infer(*order).contradiction >= 0.5 for order in orders)
+
+
+def _may_restate_amount(pair: Pair) -> bool:
+    affirmed = not pair.old.denied and not pair.new.denied
+    return affirmed and bool(pair.old.terms & pair.new.terms) and takes_one_amount(pair)
+
+
+def _differs_only_in_amount(old: Reading, new: Reading) -> bool:
+    updated = with_amounts_of(new, old)
+    if not updated or names_differ(old, new):
+        return False
+    announced = any(fact.changed for fact in new.facts)
+    follows = infer(new.text, updated).entailment >= SURE
+    return follows and (announced or infer(updated, new.text).entailment >= SURE)
+
+
+def _reports_change(pair: Pair) -> bool:
+    old, new = pair.old, pair.new
+    if old.does("once") or (new.ended and is_only_a_feeling(old, new)):
+        return False
+    # The model reads "I stopped taking ibuprofen" as the end of any pill.
+    if old.predicate == new.predicate and new.denied and pair.lost and pair.gained:
+        return False
+    return new.changed or new.denied != old.denied or new.accomplished
+
+
+def _is_over(old: Reading, new: Reading) -> bool:
+    return (
+        infer(new.text, f"It is no longer true that {old.text}").entailment >= SURE
+        and infer(old.text, new.text).contradiction >= SURE
+    )

@@ -21,7 +21,7 @@ def _keys(fact: Fact) -> Iterator[str]:
     owner = "+".join(sorted(fact.owners)) or "self"
     yield from (f"{owner}:{attribute}" for attribute in _attributes(fact))
     topics = fact.subject | fact.in_slot("-") | fact.names | fact.dropped | {fact.predicate}
-    yield from (topics | kinds_of(fact.values | fact.dropped)) - TOO_COMMON - {""}
+    yield from (topics | kinds_of(fact.terms - fact.subject | fact.dropped)) - TOO_COMMON - {""}
 
 
 def _attributes(fact: Fact) -> Iterator[str]:

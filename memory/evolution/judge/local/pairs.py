@@ -1,11 +1,11 @@
-"""How the facts of an earlier and a later statement line up."""
+"""How a fact of an earlier statement lines up with a fact of a later one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..lexicon import ATTRIBUTES, NOUNS, Terms, kinds_of
-from ..reading import Fact
+from ..reading import Fact, Reading
 
 ATTRIBUTE_NOUNS = frozenset().union(*(attribute.nouns for attribute in ATTRIBUTES))
 CALENDAR = frozenset({"date", "year", "weekday"})
@@ -20,29 +20,27 @@ class Pair:
     def same_subject(self) -> bool:
         old, new = _who(self.old), _who(self.new)
         fewer, more = sorted([old, new], key=len)
-        if not fewer or not fewer <= more:
+        if not fewer or not fewer < more:
             return old == new
-        names = self.old.names | self.new.names
+        names, owners = self.old.names | self.new.names, self.old.owners | self.new.owners
         # "My sister", "Olya" and "my sister Olya" are one person; "my sister's son" is another.
-        if more - fewer <= names and (fewer & (self.old.owners | self.new.owners) or fewer == more):
+        if len(owners) == 1 and more <= names | owners:
             return True
-        if fewer <= names and len(more - fewer) == 1 and more - fewer <= self.owners:
-            return True
+        # A change may name its subject briefly: "the limit is now 500".
         return fewer == new and self.new.changed and self.old.owners == self.new.owners
-
-    @property
-    def owners(self) -> Terms:
-        return self.old.owners | self.new.owners
 
     @cached_property
     def same_matter(self) -> bool:
-        """The subjects agree, or one statement speaks of the other's: "we moved the standup"."""
-        if self.same_subject:
+        """The subjects agree, or one fact speaks of the other's: "we moved the standup"."""
+        old, new = _who(self.old) - NOUNS["unit"], _who(self.new) - NOUNS["unit"]
+        return self.same_subject or (old <= self.new.covered and new <= self.old.covered)
+
+    @property
+    def same_predicate(self) -> bool:
+        old, new = self.old.predicate, self.new.predicate
+        if old == new or (not new and self.new.replaces):
             return True
-        old, new = _who(self.old), _who(self.new)
-        if old and new:
-            return old <= self.new.terms and new <= self.old.terms
-        return old - NOUNS["unit"] <= self.new.covered and new - NOUNS["unit"] <= self.old.covered
+        return {old, new} - {""} <= NOUNS["unit"] | (self.old.terms & self.new.terms)
 
     @cached_property
     def lost(self) -> Terms:
@@ -54,30 +52,19 @@ class Pair:
         return self.new.values - self.old.terms
 
     @property
-    def same_predicate(self) -> bool:
-        old, new = self.old.predicate, self.new.predicate
-        if old == new or (not new and self.new.replaces):
-            return True
-        return {old, new} - {""} <= NOUNS["unit"] | (self.old.terms & self.new.terms)
+    def lost_slots(self) -> Terms:
+        return frozenset(self.old.slots[term] for term in self.lost)
+
+    @property
+    def gained_slots(self) -> Terms:
+        return frozenset(self.new.slots[term] for term in self.gained)
 
     @cached_property
     def changed_measures(self) -> Terms:
         measures = clashing(self.old.amounts, self.new.amounts)
-        # The date in "moved in May" says when a change came, and is no value of its own.
-        return (
-            measures - CALENDAR if self.old.past and self.new.past and not self.once else measures
-        )
-
-    @property
-    def once(self) -> bool:
-        return self.new.does("once") or (self.new.replaces and not self.new.attributes)
-
-    @property
-    def clashing_slots(self) -> Terms:
-        """The slots in which each fact has a value that the other lacks."""
-        return frozenset(self.old.slots[term] for term in self.lost) & frozenset(
-            self.new.slots[term] for term in self.gained
-        )
+        # The date in "moved to Rome in May" says when a change came, and is no value itself.
+        dates_a_change = self.old.past and self.new.past and (self.gained or self.new.attributes)
+        return measures - CALENDAR if dates_a_change else measures
 
     def alike(self, old: Terms, new: Terms) -> bool:
         """Whether two values are of one sort, so that one could take the other's place."""
@@ -94,6 +81,10 @@ def clashing(old: Mapping[str, Terms], new: Mapping[str, Terms]) -> Terms:
     )
 
 
+def names_differ(one: Reading, other: Reading) -> bool:
+    return bool(one.names - other.terms and other.names - one.terms)
+
+
 def _who(fact: Fact) -> Terms:
-    """The subject, less the attribute that it names: "my home is in" is about me."""
+    """The subject, less the attribute that it names: "my home is in Berlin" is about me."""
     return fact.subject - ATTRIBUTE_NOUNS if fact.attributes and fact.copular else fact.subject

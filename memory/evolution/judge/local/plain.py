@@ -4,6 +4,8 @@ import unicodedata
 
 import regex
 
+from memory.language import is_english
+
 from ..lexicon import FOREIGN
 from ..verdicts import Judgement, Verdict
 
@@ -16,6 +18,13 @@ TOKEN = regex.compile(
 
 def tokens(text: str) -> list[str]:
     return TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def are_readable(one: str, other: str) -> bool:
+    """Whether to read a pair as English. A short text is easily taken for the wrong language."""
+    differences = set(tokens(one)) ^ set(tokens(other))
+    foreign = FOREIGN["negations"] | FOREIGN["numbers"]
+    return (is_english(one) or is_english(other)) and not differences & foreign - FOREIGN["english"]
 
 
 def same_text(one: str, other: str) -> Judgement | None:
@@ -41,7 +50,7 @@ def _without(words: list[str], unwanted: frozenset[str]) -> list[str]:
 
 
 def _without_numbers(words: list[str]) -> list[str]:
-    return ["0" if word[-1].isnumeric() else word for word in words]
+    return ["0" if word[-1].isnumeric() or word in FOREIGN["numbers"] else word for word in words]
 
 
 def _negated(words: list[str]) -> bool:

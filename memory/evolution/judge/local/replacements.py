@@ -1,59 +1,72 @@
 """Conflicts in which one value takes the place of another. Each rule gives its reason."""
 
-from ..lexicon import NOUNS, Terms, kinds_of
+from ..lexicon import KINDS, NOUNS, VERBS, kinds_of, stem
 from .pairs import Pair, clashing
 
 # One can do a thing on two days, or morning and night, so these need a cue to conflict.
 REPEATABLE = frozenset({"weekday", "date", "daypart", "ordinal", "year"})
-PLACES = frozenset({"region", "dwell"})
+PLACES = frozenset(map(stem, ["region", "dwelling"]))
+# These are a person's own, whatever else the sentence says.
+PERSONAL = frozenset({"residence", "employer", "occupation"})
 
 
 def new_amount(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
-    measures = pair.changed_measures
-    if not measures or not pair.same_matter or not pair.same_predicate:
+    if not pair.same_matter or not pair.same_predicate or not takes_one_amount(pair):
         return None
-    if new.changed:
-        replaced = not (pair.lost and pair.gained)
-    else:
-        defined = (new.copular and bool(new.subject)) or new.does("once")
-        single = len(measures) == 1 and not measures & REPEATABLE
-        replaced = not pair.lost and not pair.gained and (defined or single)
-    return "The amount or time has changed." if replaced else None
+    differences = bool(pair.lost) + bool(pair.gained)
+    return "The amount or time has changed." if differences <= pair.new.changed else None
+
+
+def takes_one_amount(pair: Pair) -> bool:
+    """Whether the amounts differ, and could not simply be those of two occasions."""
+    new, measures = pair.new, pair.changed_measures
+    defined = (new.copular and new.subject) or new.does("once") or new.does("dated")
+    if new.changed or defined:
+        return bool(measures)
+    halves = {"am", "pm"} & pair.old.covered, {"am", "pm"} & new.covered
+    morning_and_night = all(halves) and halves[0] != halves[1]
+    return len(measures) == 1 and not measures & REPEATABLE and not morning_and_night
 
 
 def new_attribute_value(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
     if not pair.same_subject or pair.changed_measures & {"weekday", "daypart"}:
         return None
-    for name in sorted(clashing(old.attributes, new.attributes)):
-        if _comparable(pair, name) and not _limited(pair, name):
+    for name in sorted(clashing(pair.old.attributes, pair.new.attributes)):
+        if _comparable(pair, name) and (name in PERSONAL or _holds_for_one_thing(pair)):
             return f"The {name.replace('_', ' ')} takes one value, and it has changed."
     return None
 
 
 def new_definition(pair: Pair) -> str | None:
     """As in "my doctor is Dr. Patel" and "my favourite colour is green"."""
-    old, new = pair.old, pair.new
-    if not (old.copular and old.subject and pair.same_matter and pair.same_predicate):
+    old = pair.old
+    defines = old.copular and old.subject and pair.same_matter and pair.same_predicate
+    if not defines or not _one_slot_differs(pair):
         return None
-    if not _one_slot_differs(pair) or (old.subject & NOUNS["many"] and not _is_single(pair)):
-        return None
-    if _is_single(pair) or pair.alike(pair.lost, pair.gained) or new.replaces:
+    alike = pair.alike(pair.lost, pair.gained) and not old.subject & NOUNS["many"]
+    if alike or old.subject & NOUNS["single"]:
         return "The same thing is given a new value."
     return None
 
 
 def announced_change(pair: Pair) -> str | None:
     old, new = pair.old, pair.new
-    if not (new.changed and pair.same_matter and _one_slot_differs(pair)):
+    if not (new.changed and pair.same_matter and pair.same_predicate and _one_slot_differs(pair)):
         return None
-    alike = pair.alike(pair.lost, pair.gained)
-    if old.does("many") and not (new.replaces and (alike or old.predicate == new.predicate)):
+    if old.does("many") and not new.replaces:
         return None
-    shared = (old.terms & new.terms) - old.owners - NOUNS["unit"]
-    if pair.same_predicate and (shared or (alike and new.replaces and kinds_of(pair.lost))):
-        return "The later statement announces a change of value."
+    # "We use Figma now" adds a tool. It replaces one only for the same purpose, or of its kind.
+    anchored = (old.terms & new.terms) - old.owners - NOUNS["unit"] - VERBS["handling"]
+    same_kind = kinds_of(pair.lost) & kinds_of(pair.gained) and (old.predicate or new.replaces)
+    return "The later statement announces a change of value." if anchored or same_kind else None
+
+
+def new_means(pair: Pair) -> str | None:
+    """As in "I cycle to work" and "I take the bus to work now", where the verb is the value."""
+    old, new = pair.old.terms - NOUNS["unit"], pair.new.terms - NOUNS["unit"]
+    swapped = old - new and new - old and old ^ new <= KINDS["transport"]
+    if swapped and old & new and pair.new.changed and pair.same_subject:
+        return "The later statement announces another way to travel."
     return None
 
 
@@ -62,8 +75,8 @@ def new_choice(pair: Pair) -> str | None:
     old, new = pair.old, pair.new
     if not (pair.same_subject and pair.same_predicate and _one_slot_differs(pair)):
         return None
-    purpose = old.in_slot("for") & new.in_slot("for") and "for" not in pair.clashing_slots
-    chosen = (purpose and old.predicate in {"use", ""}) or old.predicate == "prefer"
+    one_purpose = old.in_slot("for") & new.in_slot("for") and "for" not in pair.gained_slots
+    chosen = (one_purpose and old.predicate in {"use", ""}) or old.predicate == "prefer"
     if chosen and pair.alike(pair.lost, pair.gained):
         return "Another choice is made for the same purpose."
     return None
@@ -73,53 +86,40 @@ def new_holder(pair: Pair) -> str | None:
     """As in "Marco now leads billing"."""
     old, new = pair.old, pair.new
     named = old.subject & old.names and new.subject & new.names and not old.subject & new.subject
-    if (
-        not named
-        or not old.does("holding")
-        or not (new.changed or (new.does("holding") and old.subject <= new.terms))
-    ):
-        return None
-    if new.does("holding") and old.values and not pair.lost:
-        return "Someone else now holds this role."
-    return None
-
-
-def _is_single(pair: Pair) -> bool:
-    return bool(pair.old.subject & NOUNS["single"])
-
-
-def _one_slot_differs(pair: Pair) -> bool:
-    gained = {pair.new.slots[term] for term in pair.gained}
-    lost = {pair.old.slots[term] for term in pair.lost}
-    if not lost or len(gained) != 1 or (pair.changed_measures & REPEATABLE):
-        return False
-    return lost == gained or (pair.new.changed and (gained <= lost or pair.new.replaces))
-
-
-def _comparable(pair: Pair, name: str) -> bool:
-    old, new = pair.old.attributes[name], pair.new.attributes[name]
-    old, new = old - new, new - old
-    named = bool(old & pair.old.names), bool(new & pair.new.names)
-    if name == "residence":
-        return _comparable_places(pair, old, new) and named[0] == named[1]
+    holds = old.terms & VERBS["holding"] and new.terms & VERBS["holding"]
+    handed_over = new.changed or old.subject <= new.terms
+    same_role = not pair.lost and (old.values or old.predicate == new.predicate)
     return (
-        all(named)
-        or pair.new.changed
-        or (not any(named) and pair.old.predicate == pair.new.predicate)
-        or pair.alike(old, new)
+        "Someone else now holds this role."
+        if named and holds and handed_over and same_role
+        else None
     )
 
 
-def _comparable_places(pair: Pair, old: Terms, new: Terms) -> bool:
-    if kinds_of(old | new) - PLACES:
+def _one_slot_differs(pair: Pair) -> bool:
+    lost, gained = pair.lost_slots, pair.gained_slots
+    if not lost or len(gained) != 1 or pair.changed_measures & REPEATABLE:
         return False
-    return pair.new.changed or pair.alike(old, new)
+    return lost == gained or pair.new.replaces or (pair.new.changed and gained <= lost)
 
 
-def _limited(pair: Pair, name: str) -> bool:
-    """Whether the two values hold for different things: "a dog named" and "a cat named"."""
-    values = pair.old.attributes[name] | pair.new.attributes[name]
-    others = frozenset().union(*pair.old.attributes.values(), *pair.new.attributes.values())
-    if name in {"residence", "employer", "occupation"}:
+def _comparable(pair: Pair, name: str) -> bool:
+    """One can live both in Berlin and in a flat, and work both in sales and in London."""
+    before, after = pair.old.attributes[name], pair.new.attributes[name]
+    old, new = before - after, after - before
+    named = bool(old & pair.old.names), bool(new & pair.new.names)
+    if name == "residence":
+        places = not kinds_of(old | new) - PLACES and named[0] == named[1]
+        return places and (pair.new.changed or pair.alike(old, new))
+    if new & KINDS["club"] and not pair.new.predicate:
         return False
-    return bool(pair.lost - values - others and pair.gained - values - others)
+    plain = not any(named) and pair.old.predicate == pair.new.predicate
+    return all(named) or plain or pair.new.changed or pair.alike(old, new)
+
+
+def _holds_for_one_thing(pair: Pair) -> bool:
+    """Not so "a dog named Rex" and "a dog named Bella", or "park in" for two cars."""
+    values = frozenset().union(*pair.old.attributes.values(), *pair.new.attributes.values())
+    if pair.old.terms & NOUNS["many"] and "name" in pair.old.attributes:
+        return pair.new.changed and pair.old.terms - values == pair.new.terms - values
+    return not (pair.lost - values and pair.gained - values)

@@ -3,66 +3,69 @@
 from ..nli import infer
 from ..reading import Reading
 from ..verdicts import Judgement, Verdict
-from .pairs import Pair, clashing
+from .pairs import Pair, clashing, names_differ
 
 ENTAILS = 0.8
+CONTRADICTS = 0.5
 MIN_COSINE = 0.5
 
 
 def same_wording(statement: Reading, memo: Reading) -> Judgement | None:
-    if statement.wording and statement.wording == memo.wording and _agree(statement, memo):
-        return Judgement(Verdict.IDENTICAL, 0.95, "The wording differs only by synonyms.")
-    return None
+    if statement.wording != memo.wording or not _agree(statement, memo):
+        return None
+    if [fact.past for fact in statement.facts] != [fact.past for fact in memo.facts]:
+        return None
+    return Judgement(Verdict.IDENTICAL, 0.95, "The wording differs only by synonyms.")
 
 
 def same_meaning(statement: Reading, memo: Reading, cosine: float) -> Judgement | None:
     if cosine < MIN_COSINE or not _agree(statement, memo):
         return None
     forward = infer(statement.text, memo.text)
-    if forward.contradiction > 0.5:
+    if forward.contradiction > CONTRADICTS:
+        return None
+    says_all, says_part = forward.entailment >= ENTAILS, _within(statement, memo)
+    if not says_all and not says_part:
         return None
     backward = infer(memo.text, statement.text)
-    if min(forward.entailment, backward.entailment) >= ENTAILS:
+    if says_all and backward.entailment >= ENTAILS:
         return Judgement(Verdict.IDENTICAL, 0.9, "Each statement follows from the other.")
-    if forward.entailment >= ENTAILS and backward.contradiction < 0.5 and _within(memo, statement):
-        adds = statement.terms - memo.terms or len(statement.amounts) > len(memo.amounts)
-        revised = statement.text if adds else ""
-        return Judgement(
-            Verdict.SAME_TOPIC, 0.8, "It says the same, or more.", revised_text=revised
-        )
-    if backward.entailment >= ENTAILS and _within(statement, memo):
+    if says_all and backward.contradiction < CONTRADICTS and _within(memo, statement):
+        return _elaborates(statement, memo)
+    if says_part and backward.entailment >= ENTAILS:
         return Judgement(Verdict.SAME_TOPIC, 0.75, "It repeats part of the memo.")
     return None
 
 
+def _elaborates(statement: Reading, memo: Reading) -> Judgement:
+    adds = statement.terms - memo.terms or len(statement.amounts) > len(memo.amounts)
+    revised = statement.text if adds else ""
+    return Judgement(Verdict.SAME_TOPIC, 0.8, "It says the same, or more.", revised_text=revised)
+
+
 def _agree(one: Reading, other: Reading) -> bool:
     """Whether nothing that the model tends to overlook tells the two apart."""
-    if clashing(one.measures, other.measures):
+    if not one.facts or not other.facts or clashing(one.measures, other.measures):
         return False
-    if one.names - other.terms and other.names - one.terms:
+    if names_differ(one, other):
         return False
-    if not one.facts or not other.facts:
+    first, second = one.facts[0], other.facts[0]
+    if first.owners - second.covered and second.owners - first.covered:
         return False
-    pair = Pair(one.facts[0], other.facts[0])
-    if (
-        pair.old.owners
-        and pair.new.owners
-        and not pair.old.owners & pair.new.covered
-        and not pair.new.owners & pair.old.covered
-    ):
-        return False
-    if pair.old.denied != pair.new.denied and one.terms == other.terms:
-        return False
-    return True
+    return one.terms != other.terms or _denials(one) == _denials(other)
+
+
+def _denials(reading: Reading) -> int:
+    return sum(fact.denied for fact in reading.facts)
 
 
 def _within(general: Reading, specific: Reading) -> bool:
     """Whether the general statement is the specific one with detail left out."""
     pair = Pair(general.facts[0], specific.facts[0])
-    if "addition" in general.markers ^ specific.markers or pair.old.intended != pair.new.intended:
+    same_mood = (pair.old.intended, pair.old.is_event) == (pair.new.intended, pair.new.is_event)
+    another = "addition" in general.markers ^ specific.markers
+    if another or not same_mood or not pair.same_matter:
         return False
-    return (
-        pair.same_matter
-        and pair.old.is_event == pair.new.is_event
-        and len(general.terms - specific.terms) <= 1
-    )
+    reworded = general.terms - specific.terms
+    narrowed = specific.terms - general.terms <= specific.narrowing and not reworded
+    return len(reworded) <= 1 and not (narrowed and specific.terms != general.terms)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,14 @@ def fits(measure: str, token: Token) -> bool:
     if measure == "ordinal":
         return not any(child.dep_ == "nummod" for child in token.children)
     return True
+
+
+def add_up(numbers: Iterable[int]) -> int:
+    """The value of number words in a row: 2, 100, 50 is 250."""
+    total = 0
+    for number in numbers:
+        total = total * number if 0 < total < number else total + number
+    return total
 
 
 def read_digits(token: Token) -> list[tuple[str, str]]:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from ..lexicon import ATTRIBUTES, KINDS, VERBS, Attribute, Terms, kinds_of, stem
-from .clauses import OBJECT, SUBJECT, VERB
+from .clauses import OBJECT, SUBJECT, VERB, Placed
 from .facts import BEINGS
 from .words import Word
-
-Placed = list[tuple[Word, str]]
 
 
 def read_attributes(words: Placed) -> dict[str, Terms]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..lexicon import NOUNS, VERBS, stem
@@ -17,12 +17,14 @@ SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj"})
 REASONS = frozenset({"because", "since", "due", "thanks"})
 DEFINITE = frozenset({"the", "my", "our", "his", "her", "their", "'s"})
 
+# Each word with its slot: one of the constants above, or the preposition that it follows.
+Placed = list[tuple[Word, str]]
+
 
 @dataclass(frozen=True)
 class Clause:
     verbs: list[Token]
-    # Each word with its slot: one of the constants above, or the preposition that it follows.
-    words: list[tuple[Word, str]]
+    words: Placed
     subject: Token | None
 
 
@@ -94,7 +96,7 @@ def _slots(
     slot = OBJECT
     for word in words:
         if word.head in in_subject:
-            yield word, SUBJECT
+            yield _labelled(word), SUBJECT
             slot = OBJECT
         elif any(token in verbs for token in word.tokens):
             yield word, VERB
@@ -102,6 +104,13 @@ def _slots(
         else:
             slot = _next_slot(word, slot, verbs)
             yield word, slot
+
+
+def _labelled(word: Word) -> Word:
+    """The number in "room 4" says which room, and is no amount."""
+    token = word.head
+    follows_noun = word.measure == "number" and token.head.i == token.i - 1
+    return replace(word, part=Part.CONTENT, measure="") if follows_noun else word
 
 
 def _next_slot(word: Word, slot: str, verbs: list[Token]) -> str:

@@ -74,6 +74,7 @@ class Fact:
     def is_event(self) -> bool:
         """It happened, and began or ended nothing that lasts."""
         lasting = self.ended or self.replaces or self.does("beginning") or self.does("once")
+        lasting = lasting or "change" in self.markers or bool(self.terms & NOUNS["milestone"])
         return "history" in self.markers or (self.past and not lasting)
 
     def does(self, group: str) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import regex
 
 from ..lexicon import AMOUNTS, MARKERS, PHRASES, VERBS, stem
-from .amounts import fits, read_digits
+from .amounts import add_up, fits, read_digits
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -21,6 +22,8 @@ KNOWN = {
     tuple(regex.findall(r"[^\s-]+", phrase)): phrase for phrase in [*PHRASES, *MARKERS, *AMOUNTS]
 }
 OPENINGS = {words[:length] for words in KNOWN for length in range(1, len(words) + 1)}
+
+Span = tuple[int, int]
 
 
 class Part(Enum):
@@ -43,8 +46,12 @@ class Word:
         return min(self.tokens, key=lambda token: sum(1 for _ in token.ancestors))
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.tokens[0].idx, self.tokens[-1].idx + len(self.tokens[-1])
+
+    @property
+    def is_value(self) -> bool:
+        return self.part in {Part.CONTENT, Part.AMOUNT}
 
     @property
     def is_name(self) -> bool:
@@ -62,7 +69,24 @@ def read_words(tokens: Sequence[Token]) -> list[Word]:
         phrase, length = max(_phrases(tokens[start:]), key=lambda found: found[1], default=("", 1))
         words += _words(phrase, tuple(tokens[start : start + length]))
         start += length
-    return words
+    return list(_join_numbers(words))
+
+
+def _join_numbers(words: list[Word]) -> Iterator[Word]:
+    """Makes one word of "twenty-five" and of "two hundred"."""
+    unhyphenated = (word for word in words if word.term != "-")
+    for is_number, group in groupby(unhyphenated, key=_is_whole_number):
+        run = list(group)
+        if is_number and any(word.tokens[0].is_alpha for word in run[1:]):
+            value = add_up(int(word.term) for word in run)
+            tokens = tuple(token for word in run for token in word.tokens)
+            yield Word(str(value), Part.AMOUNT, tokens, "number")
+        else:
+            yield from run
+
+
+def _is_whole_number(word: Word) -> bool:
+    return word.measure == "number" and word.term.isdecimal() and len(word.term) < 10
 
 
 def _phrases(
