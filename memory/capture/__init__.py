@@ -1,0 +1,7 @@
+"""Capture: from one message to the statements in it that are worth keeping."""
+
+from memory.capture.engines import extract
+from memory.capture.local.engine import describe, prepare
+from memory.capture.statements import Statement, Turn, Utterance
+
+__all__ = ["Statement", "Turn", "Utterance", "describe", "extract", "prepare"]

@@ -1,0 +1,97 @@
+"""Find the dates that a sentence mentions, and write them out so that they stay true."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import regex
+
+from memory.capture.dates.expressions import EXPRESSIONS
+from memory.capture.dates.periods import Period
+from memory.capture.words import CUES
+from memory.language import parse
+
+ONE_OFF_KINDS = frozenset({"event", "open_loop", "gratitude", "goal", "note"})
+YEAR = regex.compile(r"\b(?:19|20)\d\d\b|\blast year\b|\byears ago\b")
+FORWARD = regex.compile(r"(?i)\b(?:to|until|till|by|for|starting) $")
+BACKWARD = regex.compile(r"(?i)\bsince $")
+# After these a date needs no preposition of its own.
+GOVERNED = regex.compile(
+    r"(?i)\b(?:on|in|at|by|for|from|since|until|till|to|of|before|after|over|during|through|than"
+    r"|between|early|late) $"
+)
+COPULA = regex.compile(r"(?i) (?:is|was|has|will)\b")
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    period: Period
+
+
+def find_mentions(text: str, today: date, kind: str) -> list[Mention]:
+    """In reading order. The "Friday" of a habit or a standing fact is no date, and is left out."""
+    taken: set[int] = set()
+    mentions = []
+    for expression in EXPRESSIONS:
+        for match in expression.matches(text):
+            span = range(*match.span())
+            if taken.intersection(span):
+                continue
+            taken.update(span)
+            direction = _direction(text, match.start(), kind)
+            is_date = expression.anchored or _is_one_off(text, match, kind, direction)
+            if is_date and (period := expression.read(match, today, direction)):
+                mentions.append(Mention(match.start(), match.end(), period))
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def with_dates(text: str, today: date, kind: str) -> str:
+    """Turn "I moved yesterday" into "I moved on 23 May 2023"."""
+    for mention in reversed(find_mentions(text, today, kind)):
+        text = _written_out(
+            text[: mention.start],
+            text[mention.start : mention.end],
+            text[mention.end :],
+            mention.period,
+        )
+    return text
+
+
+def _written_out(before: str, said: str, after: str, period: Period) -> str:
+    if regex.search(r"\d{4}", said):
+        return before + said + after
+    if after.startswith("'s"):
+        return f"{before}{said}'s ({period.name}){after[2:]}"
+    stands_bare = GOVERNED.search(before) or (not before and COPULA.match(after))
+    words = period.name if stands_bare else f"{period.preposition} {period.name}".strip()
+    return before + (words if before else words[0].upper() + words[1:]) + after
+
+
+def _is_one_off(text: str, match: regex.Match[str], kind: str, direction: int) -> bool:
+    if kind == "open_loop":
+        return not regex.search(r"(?i)\b(?:every|each)\b", text)
+    elsewhere = text[: match.start()] + text[match.end() :]
+    if CUES["habit"].find(text) or CUES["undated"].find(text) or YEAR.search(elsewhere):
+        return False
+    return kind in ONE_OFF_KINDS or direction < 0
+
+
+def _direction(text: str, position: int, kind: str) -> int:
+    """Back (-1) or forward (1) in time, by the preposition or else by the nearest verb's tense."""
+    if BACKWARD.search(text[:position]):
+        return -1
+    if kind in ("open_loop", "goal") or FORWARD.search(text[:position]):
+        return 1
+    verbs = [token for token in parse(text) if token.pos_ in ("VERB", "AUX")]
+    verb = next((v for v in reversed(verbs) if v.idx < position), verbs[0] if verbs else None)
+    if verb is None:
+        return 1
+    # "went to see" happened, while "decided to go" is still to come.
+    while verb.dep_ in ("xcomp", "advcl", "pcomp", "acl", "conj") and verb.tag_ in ("VB", "VBG"):
+        if verb.head.lemma_ in CUES["looking_ahead"]:
+            return 1
+        verb = verb.head
+    helpers = [child.tag_ for child in verb.children if child.dep_ in ("aux", "auxpass")]
+    is_perfect = verb.tag_ == "VBN" and not any(c.dep_ == "auxpass" for c in verb.children)
+    return -1 if is_perfect or "VBD" in (verb.tag_, *helpers) else 1

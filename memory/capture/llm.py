@@ -1,0 +1,109 @@
+"""The LLM engine: one call a message, and nothing kept that the message does not bear out."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationInfo, model_validator
+
+from core.llm import ask
+from core.models import Workspace
+from core.text import storable
+from memory.capture import prose
+from memory.capture.dates import due_time, with_dates
+from memory.capture.grounding import is_grounded
+from memory.capture.statements import Statement, Utterance
+from memory.language import is_english
+
+MAX_CHARACTERS = 12_000
+MAX_PREVIOUS = 1_000
+MAX_TOPICS = 5
+HIGHEST_CONFIDENCE = 0.9
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Extracted(BaseModel):
+    evidence: str = Field(min_length=1, description="The message's own words, copied exactly.")
+    text: str = Field(min_length=1, max_length=1_000)
+    kind: Literal[
+        "note", "fact", "goal", "gratitude", "event", "open_loop",
+        "agreement", "experiment", "need", "boundary", "instruction",
+    ]  # fmt: skip
+    fact_type: Literal["family", "hobby", "health", "routine", "other"] | None = None
+    importance: Share = 0.5
+    confidence: Share = 0.7
+    topics: list[str] = []
+    due_at: datetime | None = None
+    priority: Literal["low", "medium", "high"] | None = None
+    loop_type: Literal["medication", "appointment", "reminder"] | None = None
+    uses_previous: bool = False
+
+
+class Extraction(BaseModel):
+    statements: list[Extracted] = Field(max_length=30)
+
+    @model_validator(mode="after")
+    def keep_what_is_grounded(self, info: ValidationInfo) -> Self:
+        """A reply that is all invention is asked for again, and not taken as "no facts"."""
+        if not info.context or not self.statements:
+            return self
+        message, previous = info.context["message"], info.context["previous_text"]
+        self.statements = [
+            found
+            for found in self.statements
+            if is_grounded(found.text, found.evidence, message, previous * found.uses_previous)
+        ]
+        if not self.statements:
+            raise ValueError("No statement is borne out by the message.")
+        return self
+
+
+def extract(workspace: Workspace, utterance: Utterance) -> list[Statement]:
+    message = prose.without_code(utterance.text, in_channel=utterance.session_kind == "channel")
+    if not any(character.isalpha() for character in message):
+        return []
+    previous = utterance.previous
+    variables = {
+        "message": _shortened(message),
+        "speaker": utterance.speaker,
+        "session_kind": utterance.session_kind,
+        "reactions": utterance.reactions,
+        "said_at": f"{utterance.at:%A} {utterance.at.isoformat(timespec='minutes')}",
+        "previous_author": previous and (previous.speaker or previous.role),
+        "previous_text": previous.text[-MAX_PREVIOUS:] if previous else "",
+    }
+    answer = ask(workspace, "prompts/capture.txt", variables, Extraction)
+    statements = (_statement(found, utterance) for found in answer.statements)
+    return list({statement.text.casefold(): statement for statement in statements}.values())
+
+
+def _shortened(message: str) -> str:
+    half = MAX_CHARACTERS // 2
+    return message if len(message) <= MAX_CHARACTERS else f"{message[:half]}\n…\n{message[-half:]}"
+
+
+def _statement(found: Extracted, utterance: Utterance) -> Statement:
+    text, at = storable(found.text).strip(), utterance.at
+    is_loop = found.kind == "open_loop"
+    topics = (storable(topic).strip().lower()[:60] for topic in found.topics)
+    return Statement(
+        # Models are poor at calendars, so English dates are left to code.
+        text=with_dates(text, at.date(), found.kind) if is_english(text) else text,
+        kind=found.kind,
+        fact_type=(found.fact_type or "other") if found.kind == "fact" else "",
+        importance=found.importance,
+        confidence=min(found.confidence, HIGHEST_CONFIDENCE),
+        topics=tuple(dict.fromkeys(filter(None, topics)))[:MAX_TOPICS],
+        due_at=_due(text, found.due_at, at) if is_loop else None,
+        priority=(found.priority or "medium") if is_loop else "",
+        loop_type=(found.loop_type or "reminder") if is_loop else "",
+        uses_previous=found.uses_previous and utterance.previous is not None,
+    )
+
+
+def _due(text: str, suggested: datetime | None, at: datetime) -> datetime | None:
+    if is_english(text) and (due := due_time(text, at)):
+        return due
+    if suggested is None or abs(suggested.year - at.year) > 50:
+        return None
+    return suggested if suggested.tzinfo else suggested.replace(tzinfo=at.tzinfo)

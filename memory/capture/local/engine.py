@@ -1,0 +1,68 @@
+"""The local engine's two entry points."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from memory import language
+from memory.capture import prose
+from memory.capture.attributes import IMPORTANCE, described
+from memory.capture.local import english, foreign
+from memory.capture.local.classifier import classify, embed
+from memory.capture.local.grammar import KINDS
+from memory.capture.statements import Statement, Utterance
+from memory.capture.words import GRAMMAR
+
+MAX_SENTENCES = 40
+SURE = 0.6
+
+
+def prepare() -> None:
+    """Download the models, so that the first message does not wait for them."""
+    language.prepare()
+    embed("")
+
+
+def extract(utterance: Utterance) -> list[Statement]:
+    sentences = prose.sentences(utterance.text, in_channel=utterance.session_kind == "channel")
+    statements: list[Statement] = []
+    in_english = []
+    for sentence in _worth_reading(sentences):
+        if found := foreign.read(sentence, utterance.at):
+            statements += found
+        elif language.is_english(sentence):
+            in_english.append(sentence)
+    if in_english:
+        statements += english.read(utterance, in_english)
+    return list({statement.text.casefold(): statement for statement in statements}.values())
+
+
+def describe(text: str, at: datetime, kind: str | None = None) -> Statement:
+    """Fill in the fields of a memo that a client wrote, leaving its text as it is."""
+    start = text[: prose.LONGEST_SENTENCE]
+    if not language.is_english(start):
+        kind = kind or "fact"
+        fact_type = (foreign.fact_type(start) or "other") if kind == "fact" else ""
+        return Statement(text, kind, fact_type, IMPORTANCE[fact_type or kind])
+    start = language.respell(start)
+    scores = classify(start)
+    if not kind:
+        # The client vouches for it, so when in doubt it is the plainest kind.
+        kind = scores.best(KINDS)
+        kind = (
+            kind
+            if scores.of(kind) >= SURE * (1 - scores.of("none")) and scores.of("none") < SURE
+            else "fact"
+        )
+    return replace(
+        described(start, kind, scores.fact_type if kind == "fact" else "", at), text=text
+    )
+
+
+def _worth_reading(sentences: list[str]) -> list[str]:
+    """Of a long message, only the first and last sentences that mention the speaker."""
+    if len(sentences) > MAX_SENTENCES:
+        personal = [s for s in sentences if GRAMMAR["speaker"].find(s) or not s.isascii()]
+        sentences = list(dict.fromkeys([*sentences[:5], *personal]))
+    if len(sentences) > MAX_SENTENCES:
+        del sentences[MAX_SENTENCES // 2 : -MAX_SENTENCES // 2]
+    return sentences

@@ -1,0 +1,70 @@
+"""What the classifier sees of a sentence's grammar and wording."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from memory.capture.local.clauses import SUBJECTS
+from memory.capture.local.trimming import is_companion
+from memory.capture.words import CUES, GRAMMAR, TOPICS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+def features(doc: Doc) -> set[str]:
+    frame = _frame(doc)
+    classes = list(_classes(doc))
+    return {*_words(doc), *_structure(doc), frame, *classes, *(f"{frame}+{c}" for c in classes)}
+
+
+def _frame(doc: Doc) -> str:
+    """Who the sentence is about, and in which tense."""
+    root = next(iter(doc.sents)).root
+    subject = next((child for child in root.children if child.dep_ in SUBJECTS), None)
+    helper = next((child for child in root.lefts if child.dep_ in ("aux", "auxpass")), root)
+    tense = {"VBD": "past", "MD": "modal", "VB": "bare"}.get(helper.tag_, "present")
+    if root.tag_ == "VBG":
+        tense += "-ing"
+    if subject is None:
+        return "frame:order"
+    owner = next((child.lower_ for child in subject.lefts if child.dep_ == "poss"), "")
+    who = subject.lower_ if subject.pos_ == "PRON" else "my" if owner in ("my", "our") else "other"
+    return f"frame:{who}:{tense}"
+
+
+def _structure(doc: Doc) -> Iterator[str]:
+    root = next(iter(doc.sents)).root
+    yield f"root:{root.lemma_.lower()}"
+    yield f"root:{root.lemma_.lower()}:{root.tag_}"
+    yield f"length:{min(len(doc) // 3, 6)}"
+    for child in root.children:
+        yield f"child:{child.dep_}:{child.pos_}"
+        yield f"{root.lemma_.lower()}>{child.dep_}"
+        if child.dep_ in ("dobj", "attr"):
+            yield f"object:{child.left_edge.lower_ if child.n_lefts else 'bare'}"
+
+
+def _words(doc: Doc) -> Iterator[str]:
+    lemmas = ["^", *(token.lemma_.lower() for token in doc if not token.is_punct)]
+    yield from (f"word:{lemma}" for lemma in lemmas)
+    yield from (f"pair:{a} {b}" for a, b in zip(lemmas, lemmas[1:], strict=False))
+
+
+def _classes(doc: Doc) -> Iterator[str]:
+    text = doc.text
+    yield from (f"cue:{name}" for name, phrases in CUES.items() if phrases.find(text))
+    topics = [f"topic:{name}" for name, phrases in TOPICS.items() if phrases.find(text)]
+    yield from topics or ["topic:none"]
+    for token in doc:
+        if token.lemma_ in GRAMMAR["times"]:
+            yield "has:time"
+        elif token.pos_ in ("PROPN", "NUM"):
+            yield f"has:{token.pos_}"
+        elif is_companion(token.lemma_):
+            yield "has:companion"
+        elif token.lower_ in GRAMMAR["listener"]:
+            yield "has:listener"
+        elif token.dep_ == "neg":
+            yield "has:negation"

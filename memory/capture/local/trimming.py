@@ -1,0 +1,105 @@
+"""Turn a clause as it was typed into a sentence: no filler, no vocative, a subject, a full stop."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import regex
+
+from memory.capture.words import DISCOURSE, GRAMMAR, Phrases
+from memory.language import parse
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+EDGES = " ,;:.!…-–—~*"
+PAUSES = (",", ":", ";", "!", "-", "–", "—")
+MENTION = regex.compile(r"^@[\w.-]+")
+LAST_NAME = regex.compile(r"(\w+), \p{Lu}\p{Ll}+$")
+COMMENT = regex.compile(r",? which (?:is|was|has been|feels|felt|makes|made|means)\b[^\d\p{Lu}]*$")
+
+
+def trimmed(
+    text: str,
+    openers: Phrases = DISCOURSE["openers"],
+    closers: Phrases = DISCOURSE["closers"],
+) -> str:
+    previous = None
+    while text != previous:
+        previous = text
+        text = _without_closer(_without_opener(text.strip(EDGES), openers), closers)
+    return text
+
+
+def as_sentence(clause: str) -> str:
+    text = _without_vocative(COMMENT.sub("", trimmed(clause)))
+    if text.count("(") != text.count(")"):
+        text = text.replace("(", "").replace(")", "").strip(EDGES)
+    if not text:
+        return ""
+    text = _with_subject(text)
+    return text[0].upper() + text[1:] + ("" if text.endswith("?") else ".")
+
+
+def _without_opener(text: str, openers: Phrases) -> str:
+    if opener := openers.opening(text) or MENTION.match(text):
+        is_idiom = GRAMMAR["not_openers"].opening(text)
+        return text if is_idiom else text[opener.end() :]
+    opener = DISCOURSE["set_off_openers"].opening(text)
+    rest = text[opener.end() :] if opener else ""
+    return rest if rest.lstrip().startswith(PAUSES) else text
+
+
+def _without_closer(text: str, closers: Phrases) -> str:
+    if closer := closers.closing(text):
+        return text[: closer.start()]
+    closer = DISCOURSE["set_off_closers"].closing(text)
+    rest = text[: closer.start()] if closer else ""
+    return rest if rest.rstrip().endswith(PAUSES) else text
+
+
+def _without_vocative(text: str) -> str:
+    """Drop the name in "I love hiking, John", but not in "my son, John" or "Portland, Oregon"."""
+    match = LAST_NAME.search(text)
+    if not match or match[1][0].isupper() or is_companion(match[1]):
+        return text
+    return trimmed(text[: match.end(1)])
+
+
+def is_companion(word: str) -> bool:
+    return any(word in GRAMMAR[name] for name in ("female", "male", "companions"))
+
+
+def _with_subject(text: str) -> str:
+    """Restore the "I" that chat leaves out of "just moved to Paris"."""
+    adverb = GRAMMAR["bare_adverbs"].opening(text)
+    rest = text[adverb.end() :].lstrip() if adverb else text
+    if not rest or text.endswith("?") or GRAMMAR["speaker"].opening(rest):
+        return text
+    subject = _missing_subject(rest.lower(), text)
+    return f"{subject} {text[0].lower()}{text[1:]}" if subject else text
+
+
+def _missing_subject(rest: str, text: str) -> str:
+    if rest.startswith("been "):
+        return "I've"
+    if GRAMMAR["bare_verbs"].opening(rest):
+        return "I"
+    if GRAMMAR["bare_complements"].opening(rest):
+        return "I'm" if not _has_main_verb(parse(text)) or GRAMMAR["speaker"].find(rest) else ""
+    first = rest.split()[0]
+    if first.endswith("ing") and first not in GRAMMAR["times"]:
+        doc = parse(text)
+        is_verb = any(token.lower_ == first and token.tag_ == "VBG" for token in doc[:2])
+        return "I'm" if is_verb and not _has_main_verb(doc) else ""
+    if first.endswith("ed") or first in GRAMMAR["irregular_pasts"]:
+        doc = parse(f"I {text[0].lower()}{text[1:]}")
+        return "I" if doc[0].head.lower_ == first and doc[0].head.dep_ == "ROOT" else ""
+    return ""
+
+
+def _has_main_verb(doc: Doc) -> bool:
+    return any(
+        token.tag_ in ("VBZ", "VBP", "VBD", "MD") and "ROOT" in (token.dep_, token.head.dep_)
+        for token in doc[1:]
+    )

@@ -1,0 +1,96 @@
+"""Find the sentences in which a person speaks as themselves.
+
+Code, quotations, text handed over for editing and make-believe are left out.
+"""
+
+from collections.abc import Iterator
+
+import regex
+
+from memory.capture.words import DISCOURSE, GRAMMAR
+
+QUOTATION = "\N{OBJECT REPLACEMENT CHARACTER}"
+LONGEST_TITLE = 7
+LONGEST_SENTENCE = 600
+
+CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--\n]", regex.VERSION1)
+ONE_COMMAND = regex.compile(r"\s?```(?:\w*\n)?([^`\n]{1,120})\n?```")
+CODE_BLOCK = regex.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", regex.DOTALL)
+NOT_PROSE_LINE = regex.compile(r"^(?: {4}| {0,3}(?:>|//|#|\$ )).*|^.*[{};] *$", regex.MULTILINE)
+ASIDE = regex.compile(
+    r"\[[^\[\]\n]{0,300}\](?!\()|(?<!\S):[a-z_+]{2,30}:|(?<!\S)[:;]-?[()DP](?!\S)"
+)
+EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\ufe0f]+")
+STAGE_DIRECTION = regex.compile(r"(?<![\w*])\*\w+s [^*\n]{1,80}\*")
+QUOTED = regex.compile(
+    r"""["“„«「]([^"“”„«»「」]{1,2000})["”“»」]|(?<!\w)['‘]((?:[^'’\n]|['’](?=\w)){1,300})['’](?!\w)"""
+)
+LIST_ITEM = regex.compile(r"(:?) {0,3}\n {0,3}(?:[-*•]|\d{1,2}[.)]) +")
+SENTENCE_END = regex.compile(r"(?<=[.!?…।؟][\"”')]?) +|(?<=[。！？])|\n")
+LEAD_IN = regex.compile(r"([^:：]*)(?::(?!\S)|：)")
+
+
+def sentences(text: str, *, in_channel: bool = False) -> list[str]:
+    own: list[str] = []
+    for sentence in _split(_without_markup(text, in_channel)):
+        if _leaves_own_voice(sentence, in_channel):
+            break
+        if DISCOURSE["retractions"].find(sentence):
+            del own[-1:]
+        elif len(sentence) <= LONGEST_SENTENCE:
+            own.append(sentence)
+    return own
+
+
+def without_code(text: str, *, in_channel: bool = False) -> str:
+    """Drop code blocks and quoted lines. A channel's how-to keeps a one-line command."""
+    text = CONTROL.sub(" ", text)
+    if in_channel:
+        text = ONE_COMMAND.sub(r" `\1`", text)
+    return NOT_PROSE_LINE.sub("", CODE_BLOCK.sub("\n", text))
+
+
+def _without_markup(text: str, in_channel: bool) -> str:
+    text = without_code(text, in_channel=in_channel)
+    text = STAGE_DIRECTION.split(text, maxsplit=1)[0]
+    text = QUOTED.sub(_title_or_placeholder, ASIDE.sub(" ", text))
+    text = EMOJI.sub(" " if in_channel else "\n", text).replace("**", "")
+    # In a channel the steps of a list make one note; elsewhere each item stands alone.
+    return LIST_ITEM.sub(lambda item: (": " if item[1] else "; ") if in_channel else "\n", text)
+
+
+def _title_or_placeholder(match: regex.Match[str]) -> str:
+    quoted = match[1] or match[2]
+    is_speech = len(quoted.split()) > LONGEST_TITLE or GRAMMAR["speaker"].find(quoted)
+    if not is_speech:
+        return match[0]
+    return QUOTATION + ("." if quoted[-1] in ".!?" else "")
+
+
+def _split(text: str) -> Iterator[str]:
+    pending = ""
+    for part in SENTENCE_END.splititer(text):
+        pending = " ".join([*pending.split(), *part.split()])
+        if pending and not _ends_in_abbreviation(pending):
+            yield pending
+            pending = ""
+    if pending:
+        yield pending
+
+
+def _ends_in_abbreviation(text: str) -> bool:
+    word = text.rpartition(" ")[2]
+    is_short = word[:-1] in DISCOURSE["abbreviations"] or regex.fullmatch(r"(\p{Lu}\.){2,}", word)
+    return word.endswith(".") and bool(is_short) and len(text) < LONGEST_SENTENCE
+
+
+def _leaves_own_voice(sentence: str, in_channel: bool) -> bool:
+    start = sentence[:LONGEST_SENTENCE]
+    if DISCOURSE["make_believe"].find(start) or DISCOURSE["make_believe_openers"].opening(start):
+        return True
+    lead_in = LEAD_IN.match(start)
+    if not lead_in or in_channel:
+        return False
+    return bool(
+        DISCOURSE["text_tasks"].find(lead_in[1]) or DISCOURSE["text_sources"].find(lead_in[1])
+    )
