@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+Setting = tuple[str | None, str | None, int | None]
+
 
 class Section(StrEnum):
     RETRIEVAL_STRATEGIES = "retrieval_strategies"
@@ -36,6 +38,10 @@ class Situation:
     topics: tuple[str, ...] = ()
     text: str = ""
     at: datetime | None = None
+
+    @property
+    def setting(self) -> Setting:
+        return (self.emotion, self.mode, self.stage)
 
 
 @dataclass(frozen=True)
@@ -142,7 +148,7 @@ class Exploration:
 
     seed: int = 0
     hunches: tuple[Bullet, ...] = ()
-    settled: tuple[Condition, ...] = ()
+    settled: tuple[Setting, ...] = ()
 
 
 @dataclass(frozen=True)

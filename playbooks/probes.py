@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 
 from playbooks.bullets import Exploration, MemoFeatures, Selector, Situation
 
-MOST_PROBES = 5
+MIXED_PLACES = (2, 3, 4, 7, 9)
 UNTOUCHED_PLACES = 5
 
 
@@ -24,7 +24,9 @@ class Probes:
             return [limit - 1] if limit > UNTOUCHED_PLACES else []
         if favoured:
             return list(range(max(favoured, limit - 3), limit))
-        return list(range(1, limit, 2))[:MOST_PROBES] if limit > 5 else list(range(2, limit))
+        if limit <= UNTOUCHED_PLACES:
+            return list(range(2, limit))
+        return [place for place in MIXED_PLACES if place < limit]
 
     def choose(self, memos: Sequence[MemoFeatures]) -> Iterator[MemoFeatures]:
         """Follows up hunches, and in turn samples each sort of memo, however rare."""
@@ -40,12 +42,12 @@ class Probes:
 
 def plan_probes(exploration: Exploration, situation: Situation) -> Probes:
     # The same request gets the same probes until more feedback arrives and changes the seed.
-    turn = (exploration.seed, situation.emotion, situation.mode, situation.stage, situation.text)
+    turn = (exploration.seed, situation.setting, situation.text)
     hunches = [h.memos for h in exploration.hunches if h.memos and h.when.holds(situation)]
     return Probes(
         seed=random.Random(repr(turn)).getrandbits(31),
         hunches=tuple(dict.fromkeys(hunches))[:2],
-        settled=any(condition.holds(situation) for condition in exploration.settled),
+        settled=situation.setting in exploration.settled,
     )
 
 
