@@ -11,6 +11,7 @@ from enum import StrEnum
 
 from playbooks.bullets import Action, Bullet, MemoFeatures, Playbook, Selector, Situation
 from playbooks.probes import Probes, plan_probes
+from playbooks.vocabulary import emotion_name
 
 # Favoured memos take this many places at the top, or half of a longer list. The other places
 # stay with what the message itself calls for.
@@ -90,19 +91,20 @@ class Effects:
 
 
 def apply(playbook: Playbook, situation: Situation) -> Effects:
-    situation = with_named_topics(playbook, situation)
+    situation = _as_bullets_see_it(playbook, situation)
     return Effects(
         bullets=tuple(bullet for bullet in playbook.bullets if bullet.when.holds(situation)),
         probes=plan_probes(playbook.exploration, situation) if playbook.exploration else None,
     )
 
 
-def with_named_topics(playbook: Playbook, situation: Situation) -> Situation:
+def _as_bullets_see_it(playbook: Playbook, situation: Situation) -> Situation:
     """A bullet may name a topic that capture does not know; the word itself then counts."""
-    text = situation.text.casefold()
+    text = situation.text.lower()
     topics = {topic for bullet in playbook.bullets for topic in bullet.when.topics}
     named = sorted(topic for topic in topics if _names(text, topic))
-    return replace(situation, topics=(*situation.topics, *named))
+    emotion, mode = emotion_name(situation.emotion), situation.mode or None
+    return replace(situation, emotion=emotion, mode=mode, topics=(*situation.topics, *named))
 
 
 def _names(text: str, topic: str) -> bool:

@@ -1,5 +1,10 @@
+from pydantic import Field
+
 from core.policy.section import Section
 
 
 class PlaybooksPolicy(Section):
-    pass
+    max_bullets: int = Field(24, ge=1, le=200)
+    probes: bool = True
+    night_hour: int = Field(3, ge=0, le=23)
+    trace_days: int = Field(30, ge=1, le=3650)

@@ -76,7 +76,9 @@ class _Night:
         for delta in advice.deltas:
             reflection = self._reflection()
             current = next((b for b in self.bullets if b.id == delta.bullet.id), None)
-            if delta.operation != Operation.ADD and not (current and reflection.is_failing(current)):
+            if delta.operation != Operation.ADD and not (
+                current and reflection.is_failing(current)
+            ):
                 continue
             others = [bullet for bullet in self.bullets if bullet is not current]
             if delta.operation == Operation.REMOVE:

@@ -1,0 +1,3 @@
+from playbooks.services.record_trace import record_trace
+
+__all__ = ["record_trace"]
