@@ -1,0 +1,46 @@
+"""Memotide installed outside its checkout. Its dependencies are those of this environment."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.stack import Stack
+from tests.support.first_use import admin_styles, prompt, run_printed_curl_lines
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+
+def pip(action, *arguments):
+    offline = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([sys.executable, "-m", "pip", action, *offline, *arguments], check=True)
+
+
+def wheel(folder):
+    pip("wheel", "--wheel-dir", folder, PROJECT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the files as they are now, committed or not."""
+    repository = folder / "repository"
+    shutil.copytree(PROJECT, repository, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=Test"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
+    return f"git+{repository.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_memotide_up_serves_the_api_and_a_styled_admin(source, tmp_path):
+    site = tmp_path / "site"
+    pip("install", "--target", site, source(tmp_path))
+    with Stack({"PYTHONPATH": str(site)}, command=[str(site / "bin" / "memotide")]) as stack:
+        run_printed_curl_lines(stack)
+        with stack.client() as client:
+            assert "Lviv" in prompt(client, "ana")
+        styles = admin_styles(stack)
+    assert any(asset.endswith(".css") for asset in styles)
+    assert set(styles.values()) == {200}
