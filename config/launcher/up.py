@@ -23,18 +23,24 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def up(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("memotide up", description="Run all of Memotide.")
     add_address_arguments(parser)
+    parser.add_argument("--demo", action="store_true", help="add a workspace of made-up people")
     options = parser.parse_args(arguments)
     _interrupt_on_stop_signals()
     try:
         with reserve(options.host, options.port) as listener, database_in_use() as database:
-            return _prepare(listener) or _serve(listener, database)
+            return _prepare(listener, demo=options.demo) or _serve(listener, database)
     except KeyboardInterrupt:
         say("Memotide has stopped.")
         return 0
 
 
-def _prepare(listener: socket.socket) -> int:
-    with _running(Child("prepare", "--url", f"http://{local_address(listener)}")) as child:
+def _prepare(listener: socket.socket, *, demo: bool) -> int:
+    status = _run("prepare", "--url", f"http://{local_address(listener)}")
+    return _run("load_demo") if demo and not status else status
+
+
+def _run(*command: str) -> int:
+    with _running(Child(*command)) as child:
         return child.wait()
 
 

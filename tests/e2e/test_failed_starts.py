@@ -51,12 +51,12 @@ def test_an_unreachable_broker(unstarted, stack, closed_port):
     assert "Cannot reach Redis" in line
 
 
-def test_a_failed_download(unstarted, stack, closed_port):
+def test_a_failed_download(unstarted, stack):
     line = complaint(
         unstarted,
         DATABASE_URL=stack.database_url,
         MEMOTIDE_CACHE=str(unstarted.folder / "cache"),
-        HF_ENDPOINT=f"http://127.0.0.1:{closed_port}",
+        HF_ENDPOINT=stack.url,  # A hub that has no such model.
     )
     assert "Could not download" in line
 
