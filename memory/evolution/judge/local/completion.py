@@ -6,10 +6,12 @@ from memory.language import is_english
 
 from ..lexicon import NOUNS, PROGRESS, VERBS, Terms
 from ..reading import Fact, Reading, read
+from ..reading.clauses import OBJECT, SUBJECT, VERB
 from ..verdicts import Claim
 from .pairs import clashing
 
-FRAMING = VERBS["intending"] | NOUNS["unit"] | NOUNS["errand"]
+FRAMING = VERBS["intending"] | NOUNS["errand"]
+CORE_SLOTS = frozenset({SUBJECT, VERB, OBJECT})
 
 
 def completed(text: str, open_items: Sequence[Claim]) -> list[int]:
@@ -21,55 +23,59 @@ def completed(text: str, open_items: Sequence[Claim]) -> list[int]:
 
 
 def closes(report: Reading, item: Reading) -> bool:
-    tasks = [task for task in item.facts if task.terms - FRAMING]
+    tasks = [task for task in item.facts if _matter(task)]
     return bool(tasks) and all(any(_closes(fact, task) for fact in report.facts) for task in tasks)
 
 
 def _closes(fact: Fact, task: Fact) -> bool:
-    if "question" in fact.markers or "tentative" in fact.markers or not _is_about(fact, task):
+    if fact.markers & {"question", "tentative", "history"} or not _is_about(fact, task):
         return False
-    return _calls_off(fact, task) or (_is_done(fact, task) and not _recurs(task))
-
-
-def _is_about(fact: Fact, task: Fact) -> bool:
-    if not fact.subject - FRAMING <= task.covered and (fact.owners or fact.subject & fact.names):
-        return False
-    matter = _matter(task)
-    missing = matter - fact.covered
-    if not missing:
-        return True
-    # Detail may be left out, but not changed: "the gas bill" is not "the water bill".
-    others = {fact.slots[term] for term in fact.values - task.covered - FRAMING}
-    spare = all(task.slots[term] not in {"-", "subject"} for term in missing)
-    return spare and missing < matter and not others & {task.slots[term] for term in missing}
+    recurs = "period" in task.amounts or "habit" in task.markers
+    return _calls_off(fact, task) or (not recurs and _is_done(fact, task))
 
 
 def _matter(task: Fact) -> Terms:
-    return task.terms - FRAMING - task.verbs or task.terms - FRAMING
+    """What the task is about: "plumber" in "call the plumber"."""
+    return task.terms - FRAMING - task.verbs - NOUNS["unit"] or task.terms - FRAMING
+
+
+def _is_about(fact: Fact, task: Fact) -> bool:
+    someone_else = (fact.owners | fact.subject & fact.names) - task.subject
+    if someone_else or task.owners - fact.covered:
+        return False
+    missing = _matter(task) - fact.covered
+    # Detail may be left out, but not the thing itself, nor may it be changed.
+    slots = {task.slots[term] for term in missing}
+    others = {fact.slots[term] for term in fact.values - task.covered - FRAMING}
+    return missing < _matter(task) and not slots & (CORE_SLOTS | others)
 
 
 def _calls_off(fact: Fact, task: Fact) -> bool:
-    if fact.does("intending"):
-        return fact.denied and not task.denied
-    if "negation" in fact.markers:
-        return "decid" in fact.verbs and not task.denied
-    # "I stopped taking the pills" ends a loop, but "I want to stop" does not.
-    return bool(fact.verbs & PROGRESS["dropped"]) and fact.accomplished
+    if fact.does("intending") or "decid" in fact.verbs:
+        return fact.denied and not task.denied and fact.verbs - FRAMING <= task.verbs | {"decid"}
+    if "negation" in fact.markers or not fact.verbs & PROGRESS["dropped"]:
+        return False
+    # "Stopped in Japan" and "stopped eating in Japan" leave the trip standing.
+    direct = {fact.slots.get(term) for term in _matter(task)} & (CORE_SLOTS | {"on", "about"})
+    return bool(direct) and fact.predicate in task.terms | {""}
 
 
 def _is_done(fact: Fact, task: Fact) -> bool:
-    hedges = (fact.verbs | fact.terms) & PROGRESS["partial"] - task.verbs - task.terms
-    if hedges or fact.intended or fact.markers & {"negation", "history"}:
+    said = fact.verbs | fact.terms
+    hedges = said & PROGRESS["partial"] - task.verbs - task.terms
+    if hedges or fact.intended or "negation" in fact.markers:
         return False
     if clashing(fact.amounts, task.amounts) & {"number", "year"}:
         return False
-    said_done = bool((fact.verbs | fact.terms) & PROGRESS["done"])
-    action = task.verbs - FRAMING
-    same_action = action <= fact.verbs | fact.terms if action else not fact.verbs - FRAMING
-    return (said_done and (fact.accomplished or fact.copular)) or (
-        fact.accomplished and same_action and not fact.copular
-    )
+    if said & PROGRESS["done"]:
+        return fact.accomplished or fact.copular
+    return fact.accomplished and _does_the_deed(fact, task)
 
 
-def _recurs(task: Fact) -> bool:
-    return "period" in task.amounts or "habit" in task.markers
+def _does_the_deed(fact: Fact, task: Fact) -> bool:
+    deed = task.verbs - FRAMING
+    if not deed:
+        return not (fact.copular or fact.verbs or fact.values - task.covered - FRAMING)
+    # "The plumber called" is not "call the plumber", and one lesson is not "learn Spanish".
+    reversed_roles = fact.subject & _matter(task) - task.subject and not fact.passive
+    return deed <= fact.verbs and not deed & PROGRESS["gradual"] and not reversed_roles

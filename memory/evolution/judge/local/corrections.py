@@ -2,14 +2,20 @@
 
 from itertools import pairwise
 
+import regex
+
 from ..lexicon import NOUNS, Terms, kinds_of
 from ..reading import Amount, Reading
 from ..reading.words import Span
 from .pairs import clashing
 
+CODE = regex.compile(r"`[^`]+`")
+
 
 def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
     """The memo with the reply's value in place of its own, or "" if the reply gives none."""
+    if announced and (text := _with_code_of(reply.text, memo.text)):
+        return text
     facts = [fact for fact in reply.facts if not fact.denied and not fact.intended]
     if not facts or not (announced or any(fact.changed for fact in facts)):
         return ""
@@ -21,7 +27,7 @@ def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
     new = fresh & reply.names or fresh
     before, after = _run(memo, old), _run(reply, new)
     if before and after and len(fresh - new) <= 1:
-        return _splice(memo.text, before, reply.text[slice(*after)])
+        return _splice(memo.text, _with_version(memo, before), reply.text[slice(*after)])
     return ""
 
 
@@ -41,6 +47,19 @@ def with_amounts_of(source: Reading, target: Reading, dropped: Terms = frozenset
     for span, value in sorted(edits, reverse=True):
         text = _splice(text, span, value)
     return text
+
+
+def _with_code_of(reply: str, memo: str) -> str:
+    """Puts the reply's one new `command` in the place of the one that it quotes, or the only one."""
+    old, new = set(CODE.findall(memo)), set(CODE.findall(reply))
+    wrong, right = old & new or old, new - old
+    return memo.replace(wrong.pop(), right.pop()) if len(wrong) == len(right) == 1 else ""
+
+
+def _with_version(reading: Reading, span: Span) -> Span:
+    """The number in "PostgreSQL 17" goes with the name."""
+    numbers = (amount.span for amount in reading.amounts if amount.measure == "number")
+    return span[0], next((end for start, end in numbers if start == span[1] + 1), span[1])
 
 
 def _rival_of(fresh: Terms, reply: Reading, memo: Reading) -> Terms:

@@ -42,7 +42,9 @@ def opposed(pair: Pair) -> str | None:
 
 
 def ruled_out(pair: Pair) -> str | None:
-    if pair.same_subject and (_rules_out(pair.new, pair.old) or _rules_out(pair.old, pair.new)):
+    # Having given birth rules out an earlier pregnancy, but not a later one.
+    reversed_since = not pair.old.past and _rules_out(pair.old, pair.new)
+    if pair.same_subject and (_rules_out(pair.new, pair.old) or reversed_since):
         return "The two states cannot hold together."
     return None
 

@@ -56,7 +56,8 @@ def _reports_change(pair: Pair) -> bool:
     # The model reads "I stopped taking ibuprofen" as the end of any pill.
     if old.predicate == new.predicate and new.denied and pair.lost and pair.gained:
         return False
-    return new.changed or new.denied != old.denied or new.accomplished
+    only_reworded = pair.same_subject and not pair.gained and old.terms & new.terms
+    return bool(new.changed or new.denied != old.denied or new.accomplished or only_reworded)
 
 
 def _is_over(old: Reading, new: Reading) -> bool:

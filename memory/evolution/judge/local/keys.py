@@ -6,6 +6,7 @@ from memory.language import is_english
 
 from ..lexicon import ATTRIBUTES, EXCLUSIVE, NOUNS, RULES_OUT, VERBS, kinds_of
 from ..reading import Fact, read
+from ..reading.clauses import OBJECT
 
 MAX_KEY_LENGTH = 60
 TOO_COMMON = NOUNS["unit"] | VERBS["many"] | VERBS["intending"] | {"person", "use", "favourit"}
@@ -20,7 +21,7 @@ def attribute_keys(text: str) -> frozenset[str]:
 def _keys(fact: Fact) -> Iterator[str]:
     owner = "+".join(sorted(fact.owners)) or "self"
     yield from (f"{owner}:{attribute}" for attribute in _attributes(fact))
-    topics = fact.subject | fact.in_slot("-") | fact.names | fact.dropped | {fact.predicate}
+    topics = fact.subject | fact.in_slot(OBJECT) | fact.names | fact.dropped | {fact.predicate}
     yield from (topics | kinds_of(fact.terms - fact.subject | fact.dropped)) - TOO_COMMON - {""}
 
 

@@ -1,93 +1,87 @@
 """Judges a reply in a thread, which leans on the memo for its meaning: "no, Thursday"."""
 
 from collections.abc import Sequence
-
-import regex
+from dataclasses import replace
 
 from memory.language import is_english
 
-from ..lexicon import NOUNS, REPLIES
+from ..lexicon import NOUNS, REPLIES, Terms
 from ..reading import Reading, read
+from ..reading.clauses import OBJECT
 from ..verdicts import Claim, Judgement, Verdict
 from .corrections import corrected
+from .openers import Reply, split_reply
 from .statements import compare
 
+CONFIRMS = Judgement(Verdict.IDENTICAL, 0.8, "The reply confirms it.")
+DISPUTES = Judgement(Verdict.UNSURE, 0.5, "The reply disputes it, and gives nothing in its place.")
 UNRELATED = Judgement(Verdict.DIFFERENT, 0.6, "The reply is about something else.")
 MAX_REVISED_LENGTH = 1_000
-OPENERS = {
-    phrase: name
-    for name in ("courtesy", "adding", "digressing", "confirming", "correcting")
-    for phrase in REPLIES[name]
-}
-# An opener is set off by punctuation, which tells "no, Thursday" from "no one came".
-OPENER = regex.compile(
-    r"(?:(?:that|this|it)(?:'s| is) )?(?:(\L<any>)\s*(?:[,.:;!—–]+|- |$)|(\L<bare>)\s)\s*",
-    regex.IGNORECASE,
-    any=list(OPENERS),
-    bare=REPLIES["unpunctuated"],
-)
+# A reply needs more new words than this to be more than a remark.
+REMARK = 2
 
 
-def judge_reply(reply: Claim, memos: Sequence[Claim]) -> list[Judgement]:
-    openers, body = _opening(reply.text.strip().replace("’", "'"))
-    if not memos or "digressing" in openers:
+def judge_reply(said: Claim, memos: Sequence[Claim]) -> list[Judgement]:
+    reply = split_reply(said.text)
+    if not memos or "digressing" in reply.cues or reply.body.endswith("?"):
         return [UNRELATED] * len(memos)
-    said = Claim(body, reply.kind, reply.at)
     # A reply that names no memo means the one that it is closest to, or else the thread's first.
-    meant = min(memos, key=lambda memo: (-len(_shared(body, memo.text)), memo.at))
-    return [_judge(said, openers, memo, memo is meant) for memo in memos]
+    meant = min(memos, key=lambda memo: (-len(_shared(read(reply.body), read(memo.text))), memo.at))
+    claim = replace(said, text=reply.body)
+    return [
+        _in_context(reply, claim, memo) if memo is meant else _alone(claim, memo) or UNRELATED
+        for memo in memos
+    ]
 
 
-def _opening(text: str) -> tuple[set[str], str]:
-    openers = set()
-    while match := OPENER.match(text):
-        openers.add(OPENERS.get((match[1] or match[2]).lower(), "courtesy"))
-        text = text[match.end() :]
-    return openers, text[:1].upper() + text[1:]
-
-
-def _judge(reply: Claim, openers: set[str], memo: Claim, meant: bool) -> Judgement:
-    confirms = meant and "confirming" in openers and "correcting" not in openers
-    confirmed = Judgement(Verdict.IDENTICAL, 0.8, "The reply confirms it.")
-    if not reply.text or reply.text.endswith("?"):
-        return confirmed if confirms and not reply.text else UNRELATED
-    if not is_english(memo.text):
-        return _standing_alone(reply, compare(reply, memo, 1.0))
-    body, held = read(reply.text), read(memo.text)
-    if meant and (text := corrected(held, body, announced="correcting" in openers)):
+def _in_context(reply: Reply, claim: Claim, memo: Claim) -> Judgement:
+    if not reply.body:
+        return DISPUTES if "disputing" in reply.cues else CONFIRMS if reply.agrees else UNRELATED
+    if not is_english(reply.body):
+        return _alone(claim, memo) or UNRELATED
+    body, held = read(reply.body), read(memo.text)
+    if text := corrected(held, body, announced=reply.objects):
         return Judgement(Verdict.CONTRADICTS, 0.8, "The reply corrects it.", revised_text=text)
-    alone = compare(reply, memo, 1.0 if _shared(reply.text, memo.text) else 0.0)
-    if alone.verdict not in {Verdict.RELATED, Verdict.DIFFERENT}:
-        return _standing_alone(reply, alone)
-    if not meant or "correcting" in openers or _disputes(body):
+    return _alone(claim, memo) or _remark(reply, body, held)
+
+
+def _alone(reply: Claim, memo: Claim) -> Judgement | None:
+    """What the reply does as a statement in its own right, if anything."""
+    if not _shared(read(reply.text), read(memo.text)):
+        return None
+    judgement = compare(reply, memo, cosine=1.0)
+    if judgement.verdict is Verdict.CONTRADICTS:
+        return replace(judgement, revised_text=reply.text)
+    if judgement.verdict is Verdict.SAME_TOPIC and not judgement.revised_text:
+        return CONFIRMS
+    return None if judgement.verdict in {Verdict.RELATED, Verdict.DIFFERENT} else judgement
+
+
+def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
+    new_amounts = [m for m in body.measures if not body.measures[m] <= memo.measures.get(m, set())]
+    news = len(body.terms - memo.terms) + len(new_amounts)
+    if "tentative" in body.markers:
         return UNRELATED
-    if _adds_detail(body, held, "adding" in openers):
-        text = f"{memo.text.rstrip()}{'' if memo.text.rstrip()[-1] in '.!' else '.'} {reply.text}"
-        if len(text) <= MAX_REVISED_LENGTH:
-            return Judgement(Verdict.SAME_TOPIC, 0.7, "The reply adds detail.", revised_text=text)
-        return UNRELATED
-    return confirmed if confirms else UNRELATED
+    if reply.objects:
+        return DISPUTES if "disputing" in reply.cues or _shared(body, memo) else UNRELATED
+    if reply.agrees and news <= REMARK and not new_amounts and "negation" not in body.markers:
+        return CONFIRMS
+    revised = f"{memo.text.rstrip().rstrip('.')}. {body.text}"
+    if news >= REMARK and _continues(reply, body, memo) and len(revised) <= MAX_REVISED_LENGTH:
+        return Judgement(Verdict.SAME_TOPIC, 0.7, "The reply adds detail.", revised_text=revised)
+    return UNRELATED
 
 
-def _standing_alone(reply: Claim, judgement: Judgement) -> Judgement:
-    if judgement.verdict is not Verdict.CONTRADICTS:
-        return judgement
-    return Judgement(
-        judgement.verdict, judgement.confidence, judgement.reasoning, revised_text=reply.text
-    )
-
-
-def _shared(one: str, other: str) -> frozenset[str]:
-    return read(one).terms & read(other).terms - NOUNS["unit"]
-
-
-def _disputes(body: Reading) -> bool:
-    return "tentative" in body.markers
-
-
-def _adds_detail(body: Reading, memo: Reading, announced: bool) -> bool:
-    fresh = body.terms - memo.terms
-    if len(fresh) + len(body.amounts) < 2:
+def _continues(reply: Reply, body: Reading, memo: Reading) -> bool:
+    """Whether the reply goes on about the memo's subject, and is no story of the speaker's own."""
+    if {"i", "me"} & set(body.text.lower().replace("'", " ").split()):
         return False
-    points = bool(set(body.wording[:3]) & set(REPLIES["pointing"]))
-    return announced or points or "addition" in body.markers or bool(_shared(body.text, memo.text))
+    points_back = not set(REPLIES["pointing"]).isdisjoint(body.wording[:2])
+    adds = "adding" in reply.cues or "addition" in body.markers
+    shared = _shared(body, memo)
+    opens_with_it = any(shared & (fact.subject | fact.in_slot(OBJECT)) for fact in body.facts[:1])
+    return points_back or adds or opens_with_it or len(shared) > 1
+
+
+def _shared(one: Reading, other: Reading) -> Terms:
+    return one.terms & other.terms - NOUNS["unit"]

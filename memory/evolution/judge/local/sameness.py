@@ -8,6 +8,7 @@ from .pairs import Pair, clashing, names_differ
 ENTAILS = 0.8
 CONTRADICTS = 0.5
 MIN_COSINE = 0.5
+SYNONYM_COSINE = 0.85
 
 
 def same_wording(statement: Reading, memo: Reading) -> Judgement | None:
@@ -19,7 +20,9 @@ def same_wording(statement: Reading, memo: Reading) -> Judgement | None:
 
 
 def same_meaning(statement: Reading, memo: Reading, cosine: float) -> Judgement | None:
-    if cosine < MIN_COSINE or not _agree(statement, memo):
+    if cosine < (SYNONYM_COSINE if _swaps_one_value(statement, memo) else MIN_COSINE):
+        return None
+    if not _agree(statement, memo):
         return None
     forward = infer(statement.text, memo.text)
     if forward.contradiction > CONTRADICTS:
@@ -53,6 +56,14 @@ def _agree(one: Reading, other: Reading) -> bool:
     if first.owners - second.covered and second.owners - first.covered:
         return False
     return one.terms != other.terms or _denials(one) == _denials(other)
+
+
+def _swaps_one_value(one: Reading, other: Reading) -> bool:
+    """The model takes two rare words, such as two drugs, for one. The embedder must then agree."""
+    if len(one.wording) != len(other.wording):
+        return False
+    swaps = [(a, b) for a, b in zip(one.wording, other.wording, strict=True) if a != b]
+    return len(swaps) == 1 and any(swaps[0][0] in fact.values for fact in one.facts)
 
 
 def _denials(reading: Reading) -> int:

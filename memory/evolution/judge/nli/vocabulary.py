@@ -1,29 +1,44 @@
-"""The model's tokenizer, cut down to its commoner pieces.
+"""The model's unigram tokenizer.
 
-The whole vocabulary takes over 100 MB in each process. A rare word is spelt from shorter pieces.
+The tokenizers library holds these 128,000 pieces in a trie of over 100 MB, in each process.
 """
 
 import json
+import unicodedata
+from array import array
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
-COMMON_PIECES = 40_000
+WORD_START = "▁"
+LONGEST_PIECE = 16
+# These ids come before every piece of text, so a "[SEP]" that someone types stays text.
+START, SEPARATOR, UNKNOWN = 1, 2, 3
+UNKNOWN_SCORE = -30.0
 
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:
-        spec = json.loads(path.read_bytes())
-        pieces = spec["model"]["vocab"]
-        self._ids = [
-            index
-            for index, (piece, _) in enumerate(pieces)
-            if index < COMMON_PIECES or len(piece) == 1
-        ]
-        spec["model"]["vocab"] = [pieces[index] for index in self._ids]
-        # Without added tokens, a "[SEP]" that someone types is plain text.
-        spec["added_tokens"] = []
-        self._tokenizer = Tokenizer.from_str(json.dumps(spec))
+        pieces = json.loads(path.read_bytes())["model"]["vocab"]
+        self._ids = {piece: id_ for id_, (piece, _) in enumerate(pieces) if id_ > UNKNOWN}
+        self._scores = array("f", (score for _, score in pieces))
+        self._scores[UNKNOWN] = UNKNOWN_SCORE
 
     def encode(self, first: str, second: str) -> list[int]:
-        return [self._ids[index] for index in self._tokenizer.encode(first, second).ids]
+        return [START, *self._text(first), SEPARATOR, *self._text(second), SEPARATOR]
+
+    def _text(self, text: str) -> list[int]:
+        words = unicodedata.normalize("NFKC", text).split()
+        return [id_ for word in words for id_ in self._word(WORD_START + word)]
+
+    def _word(self, word: str) -> list[int]:
+        """The likeliest way to spell a word from pieces, by Viterbi's algorithm."""
+        best: list[tuple[float, list[int]]] = [(0.0, [])]
+        for end in range(1, len(word) + 1):
+            starts = range(max(0, end - LONGEST_PIECE), end)
+            options = [
+                (best[s], self._ids[word[s:end]]) for s in starts if word[s:end] in self._ids
+            ]
+            options.append((best[-1], UNKNOWN))
+            best.append(
+                max((score + self._scores[id_], [*ids, id_]) for (score, ids), id_ in options)
+            )
+        return best[-1][1]

@@ -67,6 +67,7 @@ def _fact(clause: Clause) -> Fact:
         denied=_is_denied(markers, spoken),
         past=_is_past(clause),
         accomplished=_is_past(clause) or clause.verbs[0].tag_ == "VBN",
+        passive=any(child.dep_ == "auxpass" for child in clause.verbs[-1].lefts),
         copular=clause.verbs[-1].lemma_ == "be",
     )
 

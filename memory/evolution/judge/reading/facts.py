@@ -29,6 +29,7 @@ class Fact:
     past: bool
     # In the past or the perfect: "paid", "have paid".
     accomplished: bool
+    passive: bool
     copular: bool
 
     @cached_property

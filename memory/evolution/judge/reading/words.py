@@ -59,7 +59,10 @@ class Word:
         capitalised = token.text != token.lower_
         if token.is_sent_start:
             return token.pos_ == "PROPN"
-        return capitalised or token.like_email or token.like_url or token.ent_type_ == "GPE"
+        is_code = sum(before.text.count("`") for before in token.doc[: token.i + 1]) % 2 == 1
+        return (
+            capitalised or is_code or token.like_email or token.like_url or token.ent_type_ == "GPE"
+        )
 
 
 def read_words(tokens: Sequence[Token]) -> list[Word]:
@@ -109,6 +112,7 @@ def _phrases(
 
 def _words(phrase: str, tokens: tuple[Token, ...]) -> list[Word]:
     token = tokens[0]
+    phrase = phrase if len(tokens) > 1 else _parted_phrase(token) or phrase
     if phrase in AMOUNTS and fits(AMOUNTS[phrase][0], token):
         measure, value = AMOUNTS[phrase]
         return [Word(value, Part.AMOUNT, tokens, measure)]
@@ -127,8 +131,16 @@ def _words(phrase: str, tokens: tuple[Token, ...]) -> list[Word]:
     return [Word(term, _part(token, term), tokens)]
 
 
+def _parted_phrase(verb: Token) -> str:
+    """As in "gave the piano away"."""
+    particles = (child for child in verb.rights if child.dep_ in {"prt", "advmod"})
+    phrases = (f"{verb.lemma_} {particle.lower_}" for particle in particles)
+    return next((phrase for phrase in phrases if phrase in PHRASES), "")
+
+
 def _part(token: Token, term: str) -> Part:
-    if token.dep_ == "prt" or term in VERBS["light"]:
+    is_particle = token.dep_ == "prt" or _parted_phrase(token.head).endswith(f" {token.lower_}")
+    if is_particle or term in VERBS["light"]:
         return Part.GRAMMAR
     if token.pos_ in LINKS or token.lower_ == "to":
         return Part.LINK
