@@ -1,0 +1,80 @@
+"""Tell what a file is from what it holds, whatever it is called."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from core.errors import Invalid
+from operations.importing.entries import Entry, Note, Skipped
+from operations.importing.formats import chatgpt, mem0, rows, slack
+from operations.importing.options import Options
+from operations.importing.reading.archives import Part
+from operations.importing.reading.encodings import WESTERN
+from operations.importing.reading.json_values import (
+    WRAPPERS,
+    inherit,
+    json_records,
+    looks_like_json,
+)
+from operations.importing.reading.tables import table_records
+from operations.importing.reading.text import Text
+
+CHATGPT_FILE = re.compile(r"conversations(-\d+)?\.json")
+
+
+def relevant(parts: list[Part]) -> list[Part]:
+    """Of an archive or a folder, the files that hold the history."""
+    if slack.is_export(parts):
+        return parts
+    parts = [part for part in parts if CHATGPT_FILE.fullmatch(part.path.name)] or parts
+    if not parts:
+        raise Invalid(None, "It holds no JSON, JSON Lines or CSV file.")
+    return sorted(parts, key=lambda part: part.path)
+
+
+def entries(
+    parts: list[Part], options: Options, advance: Callable[[int], object] = lambda done: None
+) -> Iterator[Entry]:
+    """`advance` is told how many bytes have been read."""
+    if slack.is_export(parts):
+        yield from slack.entries(parts, advance)
+        return
+    done = 0
+    for part in parts:
+        text = Text.of(part, options.encoding)
+        if text.encoding == WESTERN and not options.encoding:
+            yield Note("The file is not UTF-8, and was read as Windows-1252. See --encoding.")
+        text = replace(text, on_read=lambda read, before=done: advance(before + read))  # type: ignore[misc]
+        yield from _file_entries(text, options, f"{part.path}, " if len(parts) > 1 else "")
+        done += part.size
+
+
+def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
+    if not any(line.strip() for line in _start(text)):
+        return
+    for record in json_records(text) if looks_like_json(text) else table_records(text):
+        if isinstance(record, Skipped):
+            yield Skipped(file + record.place, record.cause)
+        else:
+            yield from _record_entries(file + record[0], record[1], options)
+
+
+def _start(text: Text) -> list[str]:
+    with text.open() as stream:
+        return stream.read(2**16).splitlines()
+
+
+def _record_entries(place: str, record: Any, options: Options, depth: int = 0) -> Iterator[Entry]:
+    if not isinstance(record, dict):
+        yield Skipped(place, "Expected an object.")
+    elif "mapping" in record:
+        yield from chatgpt.entries(place, record, options)
+    elif depth < 3 and (key := next((k for k in WRAPPERS if type(record.get(k)) is list), None)):
+        for number, item in enumerate(record[key], 1):
+            inner = f"{place}, item {number}"
+            yield from _record_entries(inner, inherit(record, item), options, depth + 1)
+    elif "memory" in record and "text" not in record:
+        yield mem0.entry(place, record, options)
+    else:
+        yield from rows.entries(place, record, options)

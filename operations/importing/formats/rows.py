@@ -1,0 +1,74 @@
+"""A message in a line of JSON Lines, an item of a JSON array or a row of CSV."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from operations.importing.entries import Entry, Note, Said, Setting, Skipped
+from operations.importing.options import Options
+from operations.importing.reading.names import columns, role_named
+
+AS_THEY_ARE = ("shared", "emotion", "reactions", "metadata")
+
+
+def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[Entry]:
+    names = columns(tuple(record))
+    for name in record:
+        if name not in names.values():
+            yield Note(f"The field {name[:50]!r} is not one that is read.")
+    row = {field: record[name] for field, name in names.items() if not _is_blank(record[name])}
+    people = row.get("people")
+    if isinstance(people, str):
+        people = people.replace(";", ",").split(",")
+    if not isinstance(people, list | None):
+        yield Skipped(place, "people: Expected a list of people.")
+        return
+    setting = None
+    if "session" in row:
+        kind = str(row["kind"]).strip().lower() if "kind" in row else None
+        setting = Setting(tidy_id(row["session"]), kind, people and tuple(map(tidy_id, people)))
+    yield Said(place, _fields(row, options), setting)
+
+
+def tidy_id(value: Any) -> Any:
+    """Spreadsheets and keyboards change these things about an id, and nobody means them to."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        return value
+    return unicodedata.normalize("NFC", str(value).strip())
+
+
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _fields(row: dict[str, Any], options: Options) -> dict[str, Any]:
+    role, person = _who(row)
+    # An assistant's message in a session is for whoever is in it, who may be someone else.
+    if person is None and (role == "user" or "session" not in row):
+        person = options.person
+    fields = {name: row[name] for name in AS_THEY_ARE if name in row}
+    if isinstance(fields.get("emotion"), str):
+        fields["emotion"] = {"primary": fields["emotion"].strip()}
+    if isinstance(fields.get("shared"), str):
+        fields["shared"] = fields["shared"].strip().lower()
+    when = row.get("at", " ".join(str(row[n]) for n in ("date", "time") if n in row) or None)
+    said = {"id": tidy_id(row.get("id")), "role": role, "person": tidy_id(person), "at": when}
+    return fields | said | {"text": _text(row.get("text", ""))}
+
+
+def _who(row: dict[str, Any]) -> tuple[Any, Any]:
+    speaker = row.get("speaker")
+    role = (
+        role_named(row["role"]) or row["role"] if "role" in row else role_named(speaker) or "user"
+    )
+    is_a_name = role == "user" and role_named(speaker) != "user"
+    return role, row.get("person", speaker if is_a_name else None)
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, list):  # OpenAI's content parts.
+        parts = (part.get("text") if isinstance(part, dict) else part for part in value)
+        return "\n".join(part for part in parts if isinstance(part, str))
+    return str(value) if type(value) in (int, float) else value

@@ -1,0 +1,86 @@
+"""Read CSV as spreadsheets save it: any separator, and whatever stands above the header."""
+
+import csv
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from core.errors import Invalid
+from operations.importing.entries import Skipped
+from operations.importing.reading.encodings import UNDECODED
+from operations.importing.reading.json_values import BAD_BYTES, Record
+from operations.importing.reading.names import field_named
+from operations.importing.reading.text import RECORD_LIMIT, Text
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 50
+OBJECTS = ("metadata", "emotion", "reactions", "people")
+
+
+def table_records(text: Text) -> Iterator[Record | Skipped]:
+    csv.field_size_limit(RECORD_LIMIT)
+    above, separator, header = _find_header(text)
+    lines = islice(text.lines(), above, None)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        first, fault = above + rows.line_num + 1, None
+        try:
+            cells = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            fault = f"Its quotes do not pair up ({error})."
+        last = above + rows.line_num
+        place = f"line {first}" if last == first else f"lines {first}-{last}"
+        if fault:
+            yield Skipped(place, fault)
+        elif "".join(cells).strip() not in ("", "```") and _stripped(cells) != header:
+            yield _record(place, header, cells)
+
+
+def _find_header(text: Text) -> tuple[int, str, list[str]]:
+    """The first of the lines that name the most known columns, a text among them."""
+    best, found = 0, None
+    for number, line in enumerate(islice(text.lines(), HEADER_WITHIN), 1):
+        for separator in SEPARATORS:
+            cells = next(
+                csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []
+            )
+            fields = {field_named(cell) for cell in cells} - {None}
+            if fields & {"text", "memory"} and len(fields) > best:
+                best, found = len(fields), (number, separator, _stripped(cells))
+    if found is None:
+        raise Invalid(
+            None,
+            "The file is neither JSON nor a table with a column named text, content or message "
+            f"in its first {HEADER_WITHIN} lines.",
+        )
+    named = [name for name in found[2] if field_named(name)]
+    if twice := next((name for name in named if named.count(name) > 1), None):
+        raise Invalid(f"line {found[0]}", f"Two columns are named {twice!r}.")
+    return found
+
+
+def _stripped(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells]
+
+
+def _record(place: str, header: list[str], cells: list[str]) -> Record | Skipped:
+    width = max(index for index, name in enumerate(header, 1) if name)
+    if any(_stripped(cells[width:])):
+        return Skipped(place, "It has more cells than the header. Quote text that has a separator.")
+    if UNDECODED.search("".join(cells)):
+        return Skipped(place, BAD_BYTES)
+    cells += [""] * (width - len(cells))
+    return place, {
+        name: _cell(name, cell) for name, cell in zip(header, cells, strict=False) if name
+    }
+
+
+def _cell(name: str, cell: str) -> Any:
+    if field_named(name) in OBJECTS and cell.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell)
+    return cell

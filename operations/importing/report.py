@@ -1,0 +1,47 @@
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TextIO
+
+from tqdm import tqdm
+
+MAX_NOTES = 20
+
+
+@dataclass
+class Report:
+    """Counts what an import did. Skipped rows go straight to `out`, since there may be millions."""
+
+    out: TextIO = field(default_factory=lambda: sys.stderr)
+    progress: bool = False
+    added: Counter[str] = field(default_factory=Counter)
+    known: int = 0
+    skipped: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def skip(self, place: str, cause: str) -> None:
+        self.skipped += 1
+        tqdm.write(_printable(f"Skipped {place}: {cause}"), file=self.out)
+
+    def note(self, text: str) -> None:
+        """Say once what was assumed."""
+        if len(self.notes) < MAX_NOTES and (text := _printable(text)) not in self.notes:
+            self.notes.append(text)
+
+    def bar(self, step: str, total: int, unit: str) -> tqdm:
+        pause = 0.2 if self.out.isatty() else 10  # A log gets a line now and then.
+        return tqdm(
+            desc=step,
+            total=total,
+            unit=unit,
+            unit_scale=True,
+            file=self.out,
+            mininterval=pause,
+            delay=pause,
+            disable=not self.progress,
+        )
+
+
+def _printable(text: str) -> str:
+    """A file's own words must not drive the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

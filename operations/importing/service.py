@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from core.errors import Invalid
+from core.models import Workspace
+from operations.importing import formats
+from operations.importing.checking import Checker
+from operations.importing.entries import Profile, Remembered, Said
+from operations.importing.intake import Intake
+from operations.importing.loading import Loader
+from operations.importing.options import Options
+from operations.importing.reading.archives import Part, opened
+from operations.importing.reading.times import Clock
+from operations.importing.report import Report
+from operations.importing.stage import Stage
+
+
+def import_history(*, workspace: Workspace, path: Path, options: Options, report: Report) -> None:
+    """Safe to stop at any point and to run again: what is already stored is passed over."""
+    with closing(Stage()) as stage:
+        with opened(path, options.max_unpacked_mb) as everything:
+            profiles = _read(workspace, formats.relevant(everything), stage, options, report)
+        if not (stage.messages or stage.memories or report.known or report.skipped):
+            raise Invalid(None, f"{path} is empty: it holds no messages or memories.")
+        with report.bar("Storing", stage.messages + stage.memories, " rows") as bar:
+            loader = Loader(workspace, stage, options, report, bar, profiles)
+            loader.load()
+
+
+def _read(
+    workspace: Workspace, parts: list[Part], stage: Stage, options: Options, report: Report
+) -> dict[str, Profile]:
+    def times() -> Iterator[tuple[str, Any]]:
+        for entry in formats.entries(parts, options):
+            if isinstance(entry, Said | Remembered):
+                yield entry.place, entry.fields["at"]
+
+    checker = Checker(workspace, Clock(options.date_order, options.time_zone, times))
+    intake = Intake(workspace, checker, stage, report)
+    with report.bar("Reading", sum(part.size for part in parts), "B") as bar:
+        try:
+            for entry in formats.entries(parts, options, lambda n: bar.update(max(0, n - bar.n))):
+                intake.take(entry)
+        except UnicodeError as error:
+            raise Invalid(None, f"The file is damaged, or in another encoding: {error}.") from None
+    intake.finish()
+    return {profile.person: profile for profile in intake.profiles}
