@@ -1,6 +1,7 @@
 """Read JSON one record at a time, be it a line, an item of an array, or in a wrapping object."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import count, islice
 from typing import IO, Any
@@ -20,16 +21,19 @@ DECORATION = ("```", "//", "#")
 BAD_BYTES = "It has bytes that are not valid in the file's encoding. See --encoding."
 MAX_DEPTH = 100
 HEAD = 2**20
+OPENING = re.compile(r'\s*(\{\s*("|}|$)|\[\s*([{\["\]]|$))')
+ABOVE = re.compile(r"\A(\s*(```|//|#).*\n)+")
+BELOW = re.compile(r",?(?P<end>\s*\]\s*\}?|\s*\})\s*(```\s*)?\Z")
 
 
 def looks_like_json(text: Text) -> bool:
     lines = _head(text)
-    return bool(lines) and (lines[0].lstrip()[0] in "[{" or any(map(_is_object, lines[:5])))
+    return bool(lines) and bool(OPENING.match(lines[0]) or any(map(_is_object, lines[:5])))
 
 
 def json_records(text: Text) -> Iterator[Record | Skipped]:
     lines = _head(text)
-    is_document = lines and lines[0].strip()[0] in "[{" and not _is_object(lines[0])
+    is_document = lines and OPENING.match(lines[0]) and not _is_object(lines[0])
     # A first line that is cut short, above whole objects, is one bad row and not a document.
     is_cut = is_document and lines[0].startswith('{"') and "[" not in lines[0].rstrip()[-2:]
     if is_document and not (is_cut and any(map(_is_object, lines[1:]))):
@@ -78,9 +82,14 @@ class Feed:
 
     def __init__(self, stream: IO[str]) -> None:
         self.stream, self.gathered, self.place = stream, 0, "the start"
+        self.ahead = ABOVE.sub("", stream.read(HEAD))
 
     def read(self, size: int) -> bytes:
-        piece = self.stream.read(size)
+        if size == 0:  # ijson's way of asking whether we give bytes.
+            return b""
+        piece, self.ahead = self.ahead, self.stream.read(size)
+        if not self.ahead:  # A last comma and a code fence change no meaning.
+            piece = piece[:-100] + BELOW.sub(r"\g<end>", piece[-100:])
         self.gathered += len(piece)
         if self.gathered > RECORD_LIMIT:
             raise TooLarge(self.place, TOO_LONG)

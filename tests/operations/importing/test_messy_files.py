@@ -1,0 +1,151 @@
+import gzip
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+from django.core.management import CommandError
+
+from operations.importing.reading import json_values, text
+
+TABLE = """session,person,text,at
+s1,zoë,"Tea, then ""café""
+for two",2024-03-14T09:30:00Z
+s1,zoë,Bye,2024-04-02T18:00:00Z
+"""
+EXPECTED = [
+    ("s1", "zoë", 'Tea, then "café"\nfor two', datetime(2024, 3, 14, 9, 30, tzinfo=UTC)),
+    ("s1", "zoë", "Bye", datetime(2024, 4, 2, 18, tzinfo=UTC)),
+]
+ROWS = [{"session": s, "person": p, "text": t, "at": at.isoformat()} for s, p, t, at in EXPECTED]
+LINES = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in ROWS)
+BARE = [{name: row[name] for name in ("person", "text", "at")} for row in ROWS]
+
+
+def separated(separator):
+    return TABLE.replace(", ", "\0").replace(",", separator).replace("\0", ", ")
+
+
+def dated(first, second):
+    return TABLE.replace("2024-03-14T09:30:00Z", first).replace("2024-04-02T18:00:00Z", second)
+
+
+def zipped(**members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name.replace("_", ".")), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+SAME = {
+    "clean table": TABLE,
+    "byte-order mark": TABLE.encode("utf-8-sig"),
+    "UTF-16": separated("\t").encode("utf-16"),
+    "UTF-16 with no mark": TABLE.encode("utf-16-be"),
+    "Windows-1252": TABLE.encode("cp1252"),
+    "CRLF": TABLE.replace("\n", "\r\n"),
+    "CR": TABLE.replace("\n", "\r"),
+    "semicolons": separated(";"),
+    "Excel's separator line": "sep=;\n" + separated(";"),
+    "spaces after commas": separated(", "),
+    "header case": TABLE.replace("session,person,text,at", "Session ID,PERSON ,Message,Sent At"),
+    "blank rows": TABLE.replace("\ns1", "\n\n,,,\n  \ns1"),
+    "a title": "Message\nExported by,Ana\n\n" + TABLE,
+    "a title in brackets": "[Chat export]\n" + TABLE,
+    "a repeated header": TABLE + "session,person,text,at\n",
+    "decomposed accents in an id": TABLE.replace("zoë,Bye", "zoe\u0308,Bye"),
+    "month first": dated("3/14/2024 9:30 AM", "4/2/2024 6:00 PM"),
+    "day first": dated("14/03/24 09:30", "02/04/24 18:00"),
+    "dots": dated("14.03.2024 09:30:00", "2.4.2024 18:00:00"),
+    "slashes after the year": dated("2024/03/14 09:30", "2024/4/2 18:00"),
+    "month names": dated('"March 14, 2024 9:30 am"', '"Tue, 02 Apr 2024 20:00:00 +0200"'),
+    "a zone's name": dated("2024-03-14 09:30:00 UTC", "2024-04-02 14:00:00 EDT"),
+    "epoch": dated("1710408600", "1712080800000"),
+    "spreadsheet days": dated("45365.3958333333", "45384.75"),
+    "date and time apart": dated("2024-03-14,09:30", "2024-04-02,18:00").replace(
+        ",at", ",date,time"
+    ),
+    "clean lines": LINES,
+    "UTF-16 lines": LINES.replace("\n", "\r\n").encode("utf-16"),
+    "a fence": f"```json\n{LINES}```\n",
+    "commas after lines": LINES.replace("}\n", "},\n"),
+    "an array": json.dumps(ROWS),
+    "an indented array": json.dumps(ROWS, indent=2).encode("utf-16"),
+    "a comment above an array": "// Exported today\n" + json.dumps(ROWS, indent=2),
+    "an array with a last comma": f"[\n{LINES.replace('}', '},')}]\n",
+    "indented objects": "\n".join(json.dumps(row, indent=2) for row in ROWS),
+    "a request's body": json.dumps({"session": "s1", "messages": BARE}),
+    "an indented body": json.dumps({"messages": BARE, "session": "s1"}, indent=2),
+    "a list of conversations": json.dumps([{"id": "s1", "messages": BARE}]),
+    "gzip": gzip.compress(LINES.encode(), mtime=0),
+    "zip": zipped(history_csv=TABLE, photo_png="\0"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_a_file_as_people_save_it_gives_the_same_messages(run, stored, name):
+    assert "Skipped: 0." in run(SAME[name]).out
+    assert stored("session", "person", "text", "at") == EXPECTED
+    assert "Added nothing" in run(TABLE).out
+
+
+REFUSED = {
+    "line 4.*--date-order": dated("01/01/2024", "02/04/2024"),
+    "dates disagree": dated("14/03/2024", "04/22/2024"),
+    "not UTF-8.*--encoding": "person,text\nana,Моя сестра живёт во Львове\n".encode("cp1251"),
+    "column named text": "a,b\n1,2\n",
+    "Two columns": "person,text,text\nana,a,b\n",
+    "is empty": "",
+    "item 1: Malformed JSON": json.dumps(ROWS)[:60],
+    "nested too deeply": "[" * 100_000,
+    "Cannot read": zipped(history_csv=TABLE)[:60],
+    "Save it as CSV": zipped(**{"[Content_Types].xml": ""}).replace(b"Content.T", b"Content_T"),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_cannot_be_read_for_certain_stores_nothing_and_says_why(run, stored, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(REFUSED[cause])
+    assert stored("text") == []
+
+
+def test_options_settle_what_the_file_does_not(run, stored):
+    table = "person;text;at\nana;Привет;02/04/2024 12:00\n".encode("cp1251")
+    run(table, "--encoding", "cp1251", "--date-order", "dmy", "--time-zone", "Europe/Kyiv")
+    assert stored("text", "at") == [("Привет", datetime(2024, 4, 2, 9, tzinfo=UTC))]
+
+
+def test_a_late_date_settles_the_order_of_earlier_ones(run, stored):
+    run(dated("04/02/2024", "04/22/2024"))
+    assert [(at.month, at.day) for at in stored("at")] == [(4, 2), (4, 22)]
+
+
+def test_a_damaged_row_costs_only_itself(run, stored):
+    printed = run("person,text\nzoë,one, two\nzoë,né\n".encode() + b'ana,\xff\nana,"open\n')
+    assert stored("text") == ["né"]
+    for cause in ("line 2: It has more cells", "line 4: It has bytes", "line 5: Its quotes"):
+        assert cause in printed.err
+
+
+def test_a_missing_file_is_one_line(run, tmp_path):
+    with pytest.raises(CommandError, match="No such file"):
+        run(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("pack", [lambda data: zipped(history_jsonl=data), gzip.compress])
+def test_an_archive_may_unpack_to_its_limit_and_no_further(run, stored, pack):
+    full = LINES.encode().ljust(2**20)
+    with pytest.raises(CommandError, match=r"over 1 MB.*--max-unpacked-mb"):
+        run(pack(full + b" "), "--max-unpacked-mb", "1")
+    run(pack(full), "--max-unpacked-mb", "1")
+    assert len(stored("text")) == 2
+
+
+@pytest.mark.parametrize("shape", ["{}\n", "[{}]"])
+def test_a_record_without_end_is_refused(run, monkeypatch, shape):
+    monkeypatch.setattr(text, "RECORD_LIMIT", 2**21)
+    monkeypatch.setattr(json_values, "RECORD_LIMIT", 2**21)
+    with pytest.raises(CommandError, match="for one record"):
+        run(shape.format(json.dumps({"text": "x" * 2**22})))
