@@ -1,3 +1,9 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from memory.api import history, memos
+
+urlpatterns = [
+    path("memos/", memos.MemosView.as_view()),
+    path("memos/<id:memo>/", memos.MemoView.as_view()),
+    path("memos/<id:memo>/history/", history.HistoryView.as_view()),
+]

@@ -10,7 +10,8 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from core.errors import NotFound, Refusal, Unavailable
+from psycopg.errors import ForeignKeyViolation
+from core.errors import Conflict, NotFound, Refusal, Unavailable
 from core.text import storable
 
 CAUSES_SHOWN = 10
@@ -39,6 +40,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         return Response(error_body("invalid", found[0][0] or None, message), 400)
     if isinstance(error, OperationalError | InterfaceError):
         error = Unavailable("The database is unavailable. Try again.")
+    if isinstance(error.__cause__, ForeignKeyViolation):
+        error = Conflict(None, "Something that the request names has just been deleted.")
     if isinstance(error, Http404):
         error = NotFound(None, "Not found.")
     if isinstance(error, Refusal):

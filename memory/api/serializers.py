@@ -1,0 +1,135 @@
+"""A memo as clients see it. Pass `readers` in the context; with none, the key is reading."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
+from rest_framework import serializers
+
+from conversations.api.fields import AudienceField
+from conversations.audiences import WORKSPACE, Readers
+from conversations.models import Audience
+from core.api import MetadataField
+from core.errors import NotFound
+from memory.models import Memo, Reinforcement
+
+SOURCES_SHOWN = 100
+PLAIN_FIELDS = (
+    "text",
+    "kind",
+    "status",
+    "confidence",
+    "importance",
+    "pinned",
+    "topics",
+    "metadata",
+    "source",
+    "reinforcement_count",
+)
+OPTIONAL_FIELDS = ("fact_type", "state", "loop_type", "priority")
+TIME_FIELDS = ("due_at", "held_from", "held_until", "last_reinforced_at", "created_at")
+TIME = serializers.DateTimeField()
+
+
+def represent_memos(memos: Iterable[Memo], readers: Readers | None) -> list[dict[str, Any]]:
+    """Two queries however many there are. Every context calls this, so it skips DRF's fields."""
+    memos, now = list(memos), timezone.now()
+    if not memos:
+        return []
+    links = _links([memo.pk for memo in memos])
+    sources = _sources([memo.pk for memo in memos], readers)
+    return [
+        {
+            "id": memo.external_id,
+            **{name: getattr(memo, name) for name in PLAIN_FIELDS},
+            **{name: getattr(memo, name) or None for name in OPTIONAL_FIELDS},
+            **{name: TIME.to_representation(getattr(memo, name)) for name in TIME_FIELDS},
+            **links[memo.pk],
+            "strength": memo.strength_at(now).value,
+            "sources": sources[memo.pk],
+        }
+        for memo in memos
+        if memo.pk in links
+    ]
+
+
+def _links(ids: list[int]) -> dict[int, dict[str, Any]]:
+    rows = Memo.objects.filter(pk__in=ids).values_list(
+        "pk",
+        "person__external_id",
+        "superseded_by__external_id",
+        "audience__people",
+        "audience__names",
+    )
+    return {
+        pk: {
+            "person": person,
+            "superseded_by": successor,
+            "audience": WORKSPACE if people is None else names,
+        }
+        for pk, person, successor, people, names in rows
+    }
+
+
+def _sources(ids: list[int], readers: Readers | None) -> dict[int, list[dict[str, Any]]]:
+    anchors = Reinforcement.objects.filter(memo__in=ids, message__isnull=False)
+    if readers:
+        anchors = anchors.filter(message__audience__in=Audience.objects.visible_to(readers))
+    place = Window(RowNumber(), partition_by=F("memo"), order_by=["said_at", "pk"])
+    rows = anchors.annotate(place=place).filter(place__lte=SOURCES_SHOWN).order_by("said_at", "pk")
+    sources = defaultdict(list)
+    for memo, session, message in rows.values_list(
+        "memo", "message__session__external_id", "message__external_id"
+    ):
+        sources[memo].append({"session": session, "message": message})
+    return sources
+
+
+class MemoListSerializer(serializers.ListSerializer):
+    def to_representation(self, data: Any) -> list[Any]:
+        return represent_memos(data, self.context.get("readers"))
+
+
+class SourceSerializer(serializers.Serializer):
+    session = serializers.CharField(allow_null=True)
+    message = serializers.CharField()
+
+
+class MemoSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+    kind = serializers.ChoiceField(Memo.Kind.choices)
+    person = serializers.CharField(allow_null=True, help_text="Its subject.")
+    audience = AudienceField()
+    status = serializers.ChoiceField(Memo.Status.choices)
+    strength = serializers.FloatField()
+    confidence = serializers.FloatField()
+    importance = serializers.FloatField()
+    fact_type = serializers.ChoiceField(Memo.FactType.choices, allow_null=True)
+    state = serializers.ChoiceField(Memo.State.choices, allow_null=True)
+    loop_type = serializers.ChoiceField(Memo.LoopType.choices, allow_null=True)
+    priority = serializers.ChoiceField(Memo.Priority.choices, allow_null=True)
+    due_at = serializers.DateTimeField(allow_null=True)
+    pinned = serializers.BooleanField()
+    topics = serializers.ListField(child=serializers.CharField())
+    metadata = MetadataField()
+    source = serializers.ChoiceField(Memo.Source.choices)  # type: ignore[assignment]
+    sources = SourceSerializer(many=True, help_text=f"The first {SOURCES_SHOWN}.")
+    reinforcement_count = serializers.IntegerField()
+    last_reinforced_at = serializers.DateTimeField()
+    held_from = serializers.DateTimeField()
+    held_until = serializers.DateTimeField(allow_null=True)
+    superseded_by = serializers.CharField(allow_null=True)
+    created_at = serializers.DateTimeField()
+
+    class Meta:
+        list_serializer_class = MemoListSerializer
+
+    def to_representation(self, instance: Memo) -> dict[str, Any]:
+        shown = represent_memos([instance], self.context.get("readers"))
+        if not shown:
+            raise NotFound("memo", "The memo has just been deleted.")
+        return shown[0]

@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+from core.jobs import Priority, job, periodic
+from core.models import Job, Workspace
+from memory.decay import decay_workspace
+from memory.ingest import capture_message, uncaptured
+
+
+@job(batch=8)
+def capture_messages(ids: list[int]) -> None:
+    troubled = Job.objects.filter(kind=capture_messages.name, attempts__gt=0).exclude(error="")
+    for message in uncaptured().filter(pk__in=ids).order_by("at", "pk"):
+        capture_message(message, troubled=troubled.values_list("target", flat=True))
+
+
+@job(order=9)
+def decay_memos(ids: list[int]) -> None:
+    for workspace in Workspace.objects.filter(pk__in=ids):
+        decay_workspace(workspace=workspace)
+
+
+@periodic(every=timedelta(hours=6))
+def queue_decay() -> None:
+    for pk in Workspace.objects.filter(memos__isnull=False).distinct().values_list("pk", flat=True):
+        decay_memos.enqueue(pk, [pk], priority=Priority.BULK)

@@ -1,0 +1,18 @@
+"""Every write to a memo. `operator` is the name of whoever asked for it in the admin."""
+
+from memory.services.curate import merge_memos, resolve_conflict, undo_supersession
+from memory.services.delete_memo import delete_memo
+from memory.services.update_memo import archive_memo, mark_helpful, restore_memo, update_memo
+from memory.services.write_memo import write_memo
+
+__all__ = [
+    "archive_memo",
+    "delete_memo",
+    "mark_helpful",
+    "merge_memos",
+    "resolve_conflict",
+    "restore_memo",
+    "undo_supersession",
+    "update_memo",
+    "write_memo",
+]

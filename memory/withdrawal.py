@@ -1,0 +1,128 @@
+"""Take out of memory what came from messages or people that are being withdrawn."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from conversations.models import Person
+from core.models import Workspace
+from memory import lifecycle
+from memory.history import Cause, record, wipe_caused_by, wipe_wording
+from memory.jobs import capture_messages
+from memory.locks import lock_memos
+from memory.models import Capture, Memo, MemoChange, Reinforcement
+from memory.subscriptions import prune_subscriptions
+
+HOLDS_AGAIN = Cause("What had replaced it was withdrawn.")
+
+
+def withdraw_messages(workspace: Workspace, ids: Collection[int]) -> None:
+    # Memos before anchors: a reply that is joining one of them now will have leaned on these.
+    lock_memos(Memo.objects.filter(pk__in=_anchors_from(ids).values("memo")))
+    _drop_anchors(workspace, _anchors_from(ids))
+    _reopen(ids)
+    wipe_caused_by(ids)
+    Capture.objects.filter(message__in=ids).delete()
+
+
+def withdraw_person(person: Person) -> None:
+    """What is left once their messages are gone: statements that clients wrote about them."""
+    theirs = Reinforcement.objects.filter(person=person)
+    memos = Memo.objects.filter(pk__in=theirs.values("memo"))
+    wipe_wording([memo.pk for memo in lock_memos(memos)])
+    # Replies lean on these too, but with no message to link to, we must find them by their memos.
+    replies = Reinforcement.objects.filter(
+        Q(memo__in=memos) | Q(memo__predecessors__in=memos),
+        message__session__branched_from__isnull=False,
+    )
+    _drop_anchors(person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies)))
+
+
+def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
+    for predecessor in lock_memos(memo.predecessors.all()):
+        if not revive_predecessors:
+            Memo.objects.filter(pk=predecessor.pk).update(superseded_by=memo.superseded_by_id)
+        elif memo.held_until:
+            predecessor.superseded_by_id = memo.superseded_by_id
+            predecessor.held_until = memo.held_until
+            predecessor.save(update_fields=["superseded_by", "held_until"])
+        else:
+            lifecycle.reinstate(predecessor, HOLDS_AGAIN)
+    lifecycle.drop_conflicts(lifecycle.open_conflicts([memo.pk]))
+    wipe_wording([memo.pk])
+    # These are shown only to those who may see the other memo, which nobody could tell after this.
+    one_sided = (MemoChange.Action.SUPERSEDES, MemoChange.Action.FLAGGED, MemoChange.Action.RESOLVED)
+    MemoChange.objects.filter(other=memo, action__in=one_sided).delete()
+    memo.delete()
+
+
+def _anchors_from(message_ids: Collection[int]) -> QuerySet[Reinforcement]:
+    anchors = Reinforcement.objects.values_list("pk", flat=True)
+    found = [*anchors.filter(message__in=message_ids), *anchors.filter(leans_on__in=message_ids)]
+    return Reinforcement.objects.filter(pk__in=found)
+
+
+def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> None:
+    dropped = list(anchors.values_list("pk", "memo", "message", "shapes_text"))
+    reworded = {memo for _, memo, _, shapes_text in dropped if shapes_text}
+    Reinforcement.objects.filter(pk__in=[pk for pk, *_ in dropped]).delete()
+    for pk in sorted({memo for _, memo, _, _ in dropped}):
+        # One at a time, since settling one memo may change the next one's place in its chain.
+        for memo in lock_memos(Memo.objects.filter(pk=pk)):
+            if memo.reinforcements.exists():
+                _rebuild(memo, reword=pk in reworded)
+            else:
+                remove_memo(memo, revive_predecessors=True)
+    # A message that only leaned on a withdrawn one may still say something alone.
+    messages = [message for _, _, message, _ in dropped if message]
+    wipe_caused_by(messages)
+    Capture.objects.filter(message__in=messages).delete()
+    capture_messages.enqueue(workspace.pk, messages)
+
+
+def _rebuild(memo: Memo, *, reword: bool) -> None:
+    if reword:
+        _reword(memo)
+    lifecycle.save_measured(memo)
+    prune_subscriptions(memo)
+    record(memo, MemoChange.Action.REBUILT, Cause("One of its sources was withdrawn."))
+    if reword:
+        lifecycle.announce(memo)
+    for predecessor in lock_memos(memo.predecessors.all()):
+        _recheck_succession(predecessor, memo)
+
+
+def _reword(memo: Memo) -> None:
+    """Go back to the fullest statement that is left, preferring one that stands alone."""
+    anchor = max(
+        memo.reinforcements.all(),
+        key=lambda a: (a.type != Reinforcement.Type.THREAD_UPDATE, len(a.statement), -a.pk),
+    )
+    wipe_wording([memo.pk])
+    memo.text, memo.topics = anchor.statement, anchor.topics
+    memo.attribute_keys, memo.person_id = anchor.attribute_keys, anchor.person_id
+    memo.edited_by_operator = False
+    if not memo.reinforcements.filter(message=None).exists():
+        memo.metadata = {}
+    Reinforcement.objects.filter(pk=anchor.pk).update(shapes_text=True)
+
+
+def _recheck_succession(predecessor: Memo, memo: Memo) -> None:
+    """The memo replaced it by being said later. It may not have been, without the lost anchors."""
+    later = memo.reinforcements.filter(said_at__gte=predecessor.last_reinforced_at)
+    if first := later.order_by("said_at").first():
+        Memo.objects.filter(pk=predecessor.pk).update(held_until=first.said_at)
+    elif memo.held_until is None:
+        lifecycle.reinstate(predecessor, HOLDS_AGAIN)
+        if predecessor.source_audience.covers(memo.audience) and not memo.is_protected:
+            cause = Cause("The other is now the one that was said last.")
+            lifecycle.supersede(memo, by=predecessor, at=predecessor.last_reinforced_at, cause=cause)
+
+
+def _reopen(message_ids: Collection[int]) -> None:
+    for memo in lock_memos(Memo.objects.filter(closed_by__in=message_ids)):
+        memo.state, memo.closed_at, memo.closed_by = Memo.State.ACTIVE, None, None
+        if memo.status == Memo.Status.ARCHIVED:
+            memo.status = Memo.Status.ACTIVE
+        lifecycle.save_measured(memo)
+        record(memo, MemoChange.Action.REOPENED, Cause("The message that closed it was withdrawn."))
