@@ -61,7 +61,9 @@ def _previous_turn(message: Message) -> Message | None:
     """The last turn that this message's whole audience may see, since a memo may reuse it."""
     audiences = Audience.objects.including(message.workspace_id, message.audience.people)
     turns = Message.objects.before(message).filter(audience__in=audiences)
-    previous = turns.order_by("at", "pk").last() if message.session_id else None
+    previous = (
+        turns.select_related("person").order_by("at", "pk").last() if message.session_id else None
+    )
     return previous if previous and not previous.withheld else None
 
 
@@ -75,6 +77,11 @@ def _utterance(message: Message, previous: Message | None) -> Utterance:
         at=message.at.astimezone(message.person.zone),
         speaker=message.person.name,
         session_kind=message.session.kind if message.session else "chat",
-        previous=Turn(previous.role, previous.text) if previous else None,
+        previous=_turn(previous) if previous else None,
         reactions=sum(message.reactions.values()),
     )
+
+
+def _turn(message: Message) -> Turn:
+    speaker = message.person.name if message.person and message.role == Message.Role.USER else ""
+    return Turn(message.role, message.text, speaker)

@@ -35,7 +35,9 @@ def withdraw_person(person: Person) -> None:
         Q(memo__in=memos) | Q(memo__predecessors__in=memos),
         message__session__branched_from__isnull=False,
     )
-    _drop_anchors(person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies)))
+    _drop_anchors(
+        person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies))
+    )
 
 
 def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
@@ -51,7 +53,11 @@ def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
     lifecycle.drop_conflicts(lifecycle.open_conflicts([memo.pk]))
     wipe_wording([memo.pk])
     # These are shown only to those who may see the other memo, which nobody could tell after this.
-    one_sided = (MemoChange.Action.SUPERSEDES, MemoChange.Action.FLAGGED, MemoChange.Action.RESOLVED)
+    one_sided = (
+        MemoChange.Action.SUPERSEDES,
+        MemoChange.Action.FLAGGED,
+        MemoChange.Action.RESOLVED,
+    )
     MemoChange.objects.filter(other=memo, action__in=one_sided).delete()
     memo.delete()
 
@@ -116,7 +122,9 @@ def _recheck_succession(predecessor: Memo, memo: Memo) -> None:
         lifecycle.reinstate(predecessor, HOLDS_AGAIN)
         if predecessor.source_audience.covers(memo.audience) and not memo.is_protected:
             cause = Cause("The other is now the one that was said last.")
-            lifecycle.supersede(memo, by=predecessor, at=predecessor.last_reinforced_at, cause=cause)
+            lifecycle.supersede(
+                memo, by=predecessor, at=predecessor.last_reinforced_at, cause=cause
+            )
 
 
 def _reopen(message_ids: Collection[int]) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
+from psycopg.errors import ForeignKeyViolation
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from psycopg.errors import ForeignKeyViolation
 from core.errors import Conflict, NotFound, Refusal, Unavailable
 from core.text import storable
 

@@ -12,7 +12,12 @@ from memory.evolution import Action
 from memory.models import Memo
 from memory.selectors import get_memo
 
-FILTERS = {"kind": "kind", "fact_type": "fact_type", "state": "state", "subject": "person__external_id"}
+FILTERS = {
+    "kind": "kind",
+    "fact_type": "fact_type",
+    "state": "state",
+    "subject": "person__external_id",
+}
 
 
 class DecisionSerializer(serializers.Serializer):

@@ -72,7 +72,9 @@ def _settle_rivals(memo: Memo, said: Said, plan: Plan, memos: dict[int, Memo]) -
 def _both_kept(first: Memo, second: Memo) -> bool:
     """An operator has ruled on this pair, and saying one of them again does not overrule that."""
     pair = [first, second]
-    return Conflict.objects.filter(older__in=pair, newer__in=pair).exclude(resolved_at=None).exists()
+    return (
+        Conflict.objects.filter(older__in=pair, newer__in=pair).exclude(resolved_at=None).exists()
+    )
 
 
 def _decision(memo: Memo, plan: Plan, replaced: list[Match], memos: dict[int, Memo]) -> Decision:

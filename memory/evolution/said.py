@@ -4,9 +4,9 @@ from enum import StrEnum
 from typing import Any
 
 from conversations.models import Audience, Message, Person
+from core.errors import Conflict
 from core.models import Workspace
 from memory.capture import Statement
-from core.errors import Conflict
 from memory.models import Memo, MemoReceipt
 
 
