@@ -3,20 +3,33 @@ from typing import TYPE_CHECKING
 from django.apps import apps
 from django.conf import settings
 
-from core.embeddings.providers import embedder_for
+from core.embeddings.providers import embedder_for, profile_of
 
 if TYPE_CHECKING:
     from core.models import EmbeddingModel
+
+__all__ = ["active_model", "embedder_for", "register_model"]
 
 
 def active_model() -> "EmbeddingModel":
     """The model that searches use. The setting chooses the first; a backfill changes it."""
     models = apps.get_model("core", "EmbeddingModel").objects
-    if model := models.filter(active=True).first():
-        return model
-    name = settings.MEMOTIDE_EMBEDDER
-    dimensions = embedder_for(name).embed(["width"]).shape[1]
-    models.bulk_create(
-        [models.model(name=name, dimensions=dimensions, active=True)], ignore_conflicts=True
+    try:
+        return models.get(active=True)
+    except models.model.DoesNotExist:
+        register_model(name=settings.MEMOTIDE_EMBEDDER, active=True)
+        return models.get(active=True)
+
+
+def register_model(*, name: str, active: bool = False) -> None:
+    """Measure an embedder and give it a row, unless it has one."""
+    models = apps.get_model("core", "EmbeddingModel").objects
+    dimensions, calibration = profile_of(name)
+    row = models.model(
+        name=name,
+        active=active,
+        dimensions=dimensions,
+        unrelated_cosine=calibration.unrelated,
+        related_cosine=calibration.related,
     )
-    return models.get(active=True)
+    models.bulk_create([row], ignore_conflicts=True)

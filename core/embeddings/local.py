@@ -1,6 +1,7 @@
 import json
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -12,35 +13,45 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
 
-FILES = [
-    "onnx/model.onnx",
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-]
+FULL, QUANTISED = "onnx/model.onnx", "onnx/model_quantized.onnx"
+PUBLISH_QUANTISED = ("Xenova/", "onnx-community/")
+SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"]
 
 
 class LocalEmbedder:
-    """A mean-pooled ONNX model from the Hugging Face hub, run on one thread."""
+    """A mean-pooled ONNX model from the Hugging Face hub or a folder, run on one thread."""
 
-    def __init__(self, repository: str) -> None:
-        try:
-            folder = hub_files(repository, FILES)
-        except DownloadFailed as error:
-            raise Unavailable(str(error)) from error
-        name = f"memotide/{repository}"
+    def __init__(self, source: str) -> None:
+        folder, weights = _in_folder(Path(source)) if source.startswith("/") else _from_hub(source)
+        name = f"memotide/{source}"
         TextEmbedding.add_custom_model(
             model=name,
             pooling=PoolingType.MEAN,
             normalization=True,
-            sources=ModelSource(hf=repository),
+            sources=ModelSource(hf=source),
             dim=json.loads((folder / "config.json").read_text())["hidden_size"],
+            model_file=weights,
         )
         self.model = TextEmbedding(
             name, cache_dir=str(folder), specific_model_path=str(folder), threads=1
         )
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        # A batch is padded to its longest text, which on a CPU costs more than batching saves.
+    def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
+        # On a CPU, padding a batch costs more than batching saves. It would also make a quantised
+        # model's vector for one text depend on the others.
         return np.array(list(self.model.embed(texts, batch_size=1)), dtype=np.float32)
+
+
+def _from_hub(repository: str) -> tuple[Path, str]:
+    weights = QUANTISED if repository.startswith(PUBLISH_QUANTISED) else FULL
+    try:
+        return hub_files(repository, [weights, *SETTINGS]), weights
+    except DownloadFailed as error:
+        raise Unavailable(str(error)) from error
+
+
+def _in_folder(folder: Path) -> tuple[Path, str]:
+    weights = QUANTISED if (folder / QUANTISED).is_file() else FULL
+    if missing := [name for name in (weights, *SETTINGS) if not (folder / name).is_file()]:
+        raise Unavailable(f"The embedder's folder {folder} has no {', '.join(missing)}.")
+    return folder, weights

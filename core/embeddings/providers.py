@@ -5,17 +5,33 @@ from typing import Protocol
 
 import numpy as np
 
+from core.embeddings.calibration import Calibration, probe_texts
+
 LOADING = threading.Lock()
 
 
 class Embedder(Protocol):
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
+    def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
         """One row for each text. Raises Unavailable when the model cannot be reached."""
 
 
 def embedder_for(name: str) -> Embedder:
     with LOADING:
         return _load(name)
+
+
+def profile_of(name: str) -> tuple[int, Calibration]:
+    """How wide the embedder's vectors are, and what its cosines mean."""
+    vectors = _local_probes(name) if name.startswith("local:") else _probes(name)
+    return vectors.shape[1], Calibration.of(vectors)
+
+
+def _probes(name: str) -> np.ndarray:
+    return embedder_for(name).embed(probe_texts())
+
+
+# What answers to a remote name can change; a local model's files cannot.
+_local_probes = functools.cache(_probes)
 
 
 @functools.cache

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import openai
@@ -17,20 +16,20 @@ class RemoteEmbedder:
     def __init__(self, model: str) -> None:
         self.model = model
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
+    def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
         batches = (texts[i : i + TEXTS_A_CALL] for i in range(0, len(texts), TEXTS_A_CALL))
-        rows = list(chain.from_iterable(map(self._call, batches)))
+        rows = [row for batch in batches for row in self._call(batch, timeout or TIMEOUT_SECONDS)]
         if len(rows) != len(texts) or len({len(row) for row in rows}) != 1:
             raise Unavailable(f"The embedder {self.model} did not return one vector for each text.")
         return np.array(rows, dtype=np.float32)
 
-    def _call(self, texts: Sequence[str]) -> list[list[float]]:
+    def _call(self, texts: Sequence[str], timeout: float) -> list[list[float]]:
         try:
             response = openai_client().embeddings.create(
                 model=self.model,
                 input=list(texts),
                 encoding_format="float",
-                timeout=TIMEOUT_SECONDS,
+                timeout=timeout,
             )
         except openai.OpenAIError as error:
             raise Unavailable(f"The embedder {self.model} {describe_failure(error)}.") from None

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 from django.db import models
 
+from core.embeddings.calibration import Calibration
 from core.embeddings.providers import embedder_for
 from core.errors import Unavailable
 
@@ -13,6 +14,9 @@ class EmbeddingModel(models.Model):
     name = models.CharField(max_length=200, unique=True)
     dimensions = models.PositiveSmallIntegerField()
     active = models.BooleanField(default=False)
+    unrelated_cosine = models.FloatField(default=0, help_text="Typical of texts on two topics.")
+    related_cosine = models.FloatField(default=1, help_text="Typical of a fact and its question.")
+    retired_at = models.DateTimeField(null=True, blank=True, help_text="When it was replaced.")
 
     class Meta:
         constraints = [
@@ -24,8 +28,15 @@ class EmbeddingModel(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        vectors = embedder_for(self.name).embed(texts)
+    @property
+    def calibration(self) -> Calibration:
+        return Calibration(self.unrelated_cosine, self.related_cosine)
+
+    def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
+        """Unit rows, one for each text."""
+        if not texts:
+            return np.empty((0, self.dimensions), dtype=np.float32)
+        vectors = embedder_for(self.name).embed(texts, timeout)
         if vectors.shape[1] != self.dimensions:
             raise Unavailable(
                 f"The embedder {self.name} returned {vectors.shape[1]} numbers for a text, "

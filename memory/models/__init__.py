@@ -1,8 +1,9 @@
 from memory.models.history import Conflict, MemoChange
 from memory.models.memos import Memo
+from memory.models.postings import MemoEntry, MemoPosting, MessageEntry, MessagePosting
 from memory.models.progress import Capture, MemoReceipt, ThreadSubscription
 from memory.models.reinforcements import Reinforcement
-from memory.models.vectors import AnchorVector, MemoVector, MessageVector
+from memory.models.vectors import AnchorVector, MemoVector, MessageVector, VectorIndex
 
 __all__ = [
     "AnchorVector",
@@ -10,9 +11,14 @@ __all__ = [
     "Conflict",
     "Memo",
     "MemoChange",
+    "MemoEntry",
+    "MemoPosting",
     "MemoReceipt",
     "MemoVector",
+    "MessageEntry",
+    "MessagePosting",
     "MessageVector",
     "Reinforcement",
     "ThreadSubscription",
+    "VectorIndex",
 ]

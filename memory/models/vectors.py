@@ -35,6 +35,7 @@ class MessageVector(Vector):
 class MemoVector(Vector):
     """Of a memo's text and topics, for comparing with queries."""
 
+    audience = models.ForeignKey(Audience, models.CASCADE, related_name="+")
     memo = models.ForeignKey(Memo, models.CASCADE, related_name="vectors", db_index=False)
 
     class Meta:
@@ -52,3 +53,28 @@ class AnchorVector(Vector):
         constraints = [
             models.UniqueConstraint(fields=["reinforcement", "model"], name="one_vector_an_anchor")
         ]
+
+
+class VectorIndex(models.Model):
+    """An audience with too many vectors to compare one by one, and so an HNSW index of its own."""
+
+    audience = models.ForeignKey(Audience, models.CASCADE, related_name="+", db_index=False)
+    model = models.ForeignKey(EmbeddingModel, models.CASCADE, related_name="+", db_index=False)
+    corpus = models.CharField(max_length=8, help_text="message or memo")
+    size = models.PositiveIntegerField(help_text="Its texts, which are slow to count in a search.")
+    counted_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        verbose_name_plural = "vector indexes"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["audience", "model", "corpus"], name="one_index_an_audience"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return f"hnsw_{self.corpus}_{self.audience_id}_{self.model_id}"

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+
+from conversations.audiences import Readers, readers_for
+from conversations.models import Person
+from core.models import Workspace
+
+
+def find_asker(
+    workspace: Workspace,
+    *,
+    person: str | None,
+    session: str | None = None,
+    audience: Sequence[str] | str | None = None,
+) -> tuple[Person | None, Readers]:
+    """Who asks, if we know them, and who will read the answer."""
+    asker = workspace.people.filter(external_id=person).first() if person else None
+    if asker and session is None and audience is None:
+        return asker, Readers.of(workspace, [asker])
+    return asker, readers_for(workspace, audience=audience, session=session, person=person)

@@ -1,0 +1,104 @@
+"""Gathers the candidates of one corpus, and all that ranking needs of them, in one statement."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Q
+
+from core.models import EmbeddingModel
+from memory.search.corpora import Corpus
+from memory.search.cues import Cues
+from memory.search.evidence import DAYS_AFTER, DAYS_BEFORE, LONGEST_MENTION, UNSEEN_TEXTS
+from memory.search.periods import Period
+from memory.search.pool import Candidate, Pool
+from memory.search.scope import HNSW_BREADTH, Shelf
+from memory.search.statements import fetch, statement, subquery
+
+# These bound the work in a large audience. A word in more texts than this says little.
+POSTINGS_READ = 3000
+DATED_READ = 1500
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A query in the form that the database compares."""
+
+    text: str
+    cues: Cues
+    model: EmbeddingModel | None
+    vector: str | None
+    utc_offset: timedelta
+    candidates: int
+
+
+def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> Pool:
+    size = sum(shelf.size for shelf in shelves)
+    rows = fetch(_sql(corpus, shelves, probe, condition), _values(shelves, probe, size))
+    frequencies = next((row[-1] for row in rows if row[-1]), {})
+    return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
+
+
+def _sql(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> str:
+    names = {"corpus": corpus.name, "wanted": _wanted(corpus, condition)}
+    dated = [_dated(corpus, period) for period in probe.cues.periods]
+    return (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
+        closest=_closest(shelves, probe, names),
+        dated=" UNION ".join(dated) or "SELECT 0::bigint AS id WHERE false",
+        **names,
+    )
+
+
+def _wanted(corpus: Corpus, condition: Q) -> str:
+    if not condition:
+        return "true"
+    rows = subquery(corpus.texts.objects.filter(condition))
+    return f"EXISTS (SELECT FROM ({rows}) wanted (id) WHERE wanted.id = found.id)"
+
+
+def _closest(shelves: list[Shelf], probe: Probe, names: dict[str, str]) -> str:
+    if probe.model is None or probe.vector is None:
+        return "SELECT 0::bigint AS id, 0 AS distance WHERE false"
+    indexed = [
+        statement("closest_indexed").format(
+            audience=shelf.audience_id, width=probe.model.dimensions, **names
+        )
+        for shelf in shelves
+        if shelf.indexed
+    ]
+    parts = [statement("closest_exact").format(**names), *indexed]
+    return " UNION ALL ".join(f"({part})" for part in parts)
+
+
+def _dated(corpus: Corpus, period: Period) -> str:
+    return statement("dated").format(
+        corpus=corpus.name,
+        texts=corpus.texts._meta.db_table,
+        time=corpus.time_field,
+        first=period.first,
+        last=period.last,
+        earliest=_shift(period.first, -LONGEST_MENTION),
+        said_from=_shift(period.first, -DAYS_BEFORE + 1),
+        said_until=_shift(period.last, DAYS_AFTER + 1),
+    )
+
+
+def _shift(day: date, days: int) -> date:
+    return date.fromordinal(min(max(day.toordinal() + days, 1), date.max.toordinal()))
+
+
+def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
+    return {
+        "audiences": [shelf.audience_id for shelf in shelves],
+        "small_audiences": [shelf.audience_id for shelf in shelves if not shelf.indexed],
+        "size": size + UNSEEN_TEXTS + 1,
+        "text": probe.text.strip(),
+        "terms": list({*probe.cues.terms, *probe.cues.name_terms}),
+        "topic_terms": list(probe.cues.terms),
+        "model": probe.model and probe.model.pk,
+        "vector": probe.vector,
+        "offset": probe.utc_offset,
+        "candidates": probe.candidates,
+        "vectors_read": max(HNSW_BREADTH, probe.candidates),
+        "postings_read": POSTINGS_READ,
+        "dated_read": DATED_READ,
+    }

@@ -1,0 +1,66 @@
+"""Reads a query: its topic, and what it says about who spoke and when."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+import regex
+
+from memory.search.dates import find_periods, without_dates
+from memory.search.names import Speaker, find_names
+from memory.search.periods import Period
+from memory.search.terms import terms
+from memory.search.wordlists import read_words
+
+MAX_TERMS = 48
+MAX_PERIODS = 3
+TALK_TERMS = frozenset(terms(" ".join(read_words("talk_words"))))
+
+FIRST_PERSON = regex.compile(r"(?i)\b(?:i|my|mine)\b")
+HOW_TO = regex.compile(r"(?i)\bhow (?:do|can|should|would) i\b")
+ASSISTANT = regex.compile(
+    r"(?i)\bdid you\b|\byou(?: had|'ve| have)? (?:said|told|gave|wrote|made|\w{3,}ed)\b"
+)
+PAST = regex.compile(r"(?i)\b(?:did|was|were|had|said|told|earlier|happened)\b")
+
+
+@dataclass(frozen=True)
+class Cues:
+    topic: str
+    """The text to embed. A speaker's name would only match those who address them."""
+    terms: tuple[str, ...] = ()
+    name_terms: tuple[str, ...] = ()
+    speakers: frozenset[int] = frozenset()
+    wants_assistant: bool = False
+    periods: tuple[Period, ...] = ()
+    has_topic: bool = True
+
+
+def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | None) -> Cues:
+    named, topic, names = find_names(text, speakers)
+    if not terms(topic):
+        topic = text
+    has_topic = not TALK_TERMS.issuperset(terms(without_dates(topic)))
+    periods = find_periods(text, today)
+    if has_topic and not PAST.search(text):
+        # "I have a headache today" does not ask for what else was said today.
+        periods = [period for period in periods if not period.first <= today <= period.last]
+    if not named and asker and FIRST_PERSON.search(text) and not HOW_TO.search(text):
+        named = frozenset([asker])
+    return Cues(
+        topic=topic,
+        terms=_distinct(terms(without_dates(topic, keep_absolute=True)) or terms(topic)),
+        name_terms=_distinct(terms(names)),
+        speakers=named,
+        wants_assistant=not names and bool(ASSISTANT.search(text)),
+        periods=tuple(periods[:MAX_PERIODS]),
+        has_topic=has_topic,
+    )
+
+
+def _distinct(found: list[str]) -> tuple[str, ...]:
+    """Of a long text, the start and the end, where people put their question."""
+    unique = list(dict.fromkeys(found))
+    if len(unique) > MAX_TERMS:
+        unique = unique[: MAX_TERMS // 2] + unique[-MAX_TERMS // 2 :]
+    return tuple(unique)

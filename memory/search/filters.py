@@ -1,0 +1,53 @@
+"""A query's filters, as conditions on messages and on memos."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+
+from conversations.audiences import Readers
+from conversations.models import Message
+from memory.models import Memo, Reinforcement
+from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
+from memory.search.query import Query
+
+
+def searched_corpora(query: Query) -> list[Corpus]:
+    """A filter that only memos can meet leaves messages out."""
+    only_memos = any(value is not None for value in (query.kinds, query.fact_types, query.state))
+    wanted = [corpus for name, corpus in CORPORA.items() if name in query.types]
+    return [corpus for corpus in wanted if corpus is MEMOS or not only_memos]
+
+
+def condition(corpus: Corpus, query: Query, readers: Readers) -> Q:
+    time = corpus.time_field
+    shared = _given(
+        **{f"{time}__gte": query.since, f"{time}__lt": query.until, f"{time}__lte": query.as_of},
+        metadata__contains=query.metadata,
+    )
+    if corpus is MESSAGES:
+        return shared & query.messages & _given(session__external_id__in=query.in_sessions)
+    own = _given(
+        kind__in=query.kinds,
+        fact_type__in=query.fact_types,
+        state=query.state,
+        status__in=query.statuses,
+    )
+    return shared & query.memos & own & _holds(query) & _said_in(query, readers)
+
+
+def _holds(query: Query) -> Q:
+    if query.as_of:
+        return Q(held_until=None) | Q(held_until__gt=query.as_of)
+    return Q() if query.statuses is not None else Q(status=Memo.Status.ACTIVE)
+
+
+def _said_in(query: Query, readers: Readers) -> Q:
+    if query.in_sessions is None:
+        return Q()
+    # A shared memo must not give away which of its owner's sessions it came from.
+    sources = Message.objects.visible_to(readers).filter(session__external_id__in=query.in_sessions)
+    return Q(Exists(Reinforcement.objects.filter(memo=OuterRef("pk"), message__in=sources)))
+
+
+def _given(**lookups: Any) -> Q:
+    return Q(**{name: value for name, value in lookups.items() if value is not None})

@@ -1,0 +1,48 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q
+
+from conversations.models import Message, Person
+from memory.models import Memo
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    limit: int = 10
+    types: Sequence[str] = ("message", "memo")
+    limit_per_type: bool = False
+    at: datetime | None = None
+    """What "yesterday" is counted from. It defaults to `as_of`, then to now."""
+    person: Person | None = None
+    """Who asks: the "I" of the query, whose time zone its days are in."""
+    as_of: datetime | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    in_sessions: Sequence[str] | None = None
+    metadata: dict[str, Any] | None = None
+    kinds: Sequence[str] | None = None
+    fact_types: Sequence[str] | None = None
+    state: str | None = None
+    statuses: Sequence[str] | None = None
+    messages: Q = field(default_factory=Q)
+    memos: Q = field(default_factory=Q)
+
+
+@dataclass(frozen=True)
+class Hit:
+    item: Message | Memo
+    relevance: float
+    score: float
+    explanation: dict[str, float]
+    outdated: bool = False
+    excerpt: str | None = None
+    """The part of a long text that matched."""
+
+
+class Results(list[Hit]):
+    degraded: Sequence[str] = ()
+    """Holds "embedder" when it was down, and only words were matched."""

@@ -1,0 +1,52 @@
+"""Weighs the evidence for each candidate into a score, and a score into a relevance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.embeddings.calibration import Calibration
+from core.policy.search import SearchWeights
+from memory.search.cues import Cues
+from memory.search.evidence import measure
+from memory.search.pool import Candidate, Pool
+
+EXACT_BONUS = 30.0
+
+# The more texts there are, the better the best of them matches by chance. The score that means
+# a relevance of 0.5 rises with it, and stays just above what off-topic queries reach.
+CHANCE_SCORE = 1.8
+CHANCE_GROWTH = 0.44
+CHANCE_SIZES = (3, 10_000)
+SOFTNESS = 1.5
+
+
+@dataclass(frozen=True)
+class Ranked:
+    candidate: Candidate
+    score: float
+    explanation: dict[str, float]
+    """What each signal added. The parts sum to the score."""
+
+
+def rank(
+    pool: Pool, cues: Cues, calibration: Calibration, weights: SearchWeights, limit: int
+) -> list[Ranked]:
+    rows = pool.candidates
+    if not rows:
+        return []
+    evidence = measure(pool, cues, calibration)
+    parts = {name: evidence[name] * weight for name, weight in weights}
+    parts["exact"] = np.array([row.is_exact for row in rows]) * EXACT_BONUS
+    scores = np.sum(list(parts.values()), axis=0)
+    # Of equals, the one stored last is the likelier to be current.
+    order = np.lexsort(([-row.id for row in rows], -scores.round(6)))
+    return [
+        Ranked(rows[i], float(scores[i]), {name: float(part[i]) for name, part in parts.items()})
+        for i in [i for i in order if rows[i].is_wanted][:limit]
+    ]
+
+
+def relevance(score: float | np.ndarray, size: int) -> np.ndarray:
+    """From 0 to 1, for a score among `size` texts. Chance matches stay under 0.5."""
+    chance = CHANCE_SCORE + CHANCE_GROWTH * np.log(np.clip(size, *CHANCE_SIZES))
+    return 0.5 + 0.5 * np.tanh((score - chance) / SOFTNESS / 2)

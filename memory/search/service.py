@@ -1,0 +1,67 @@
+from contextlib import suppress
+from datetime import UTC, timedelta
+
+from django.utils import timezone
+
+from conversations.audiences import Readers
+from core.embeddings import active_model
+from core.embeddings.calibration import Calibration
+from core.errors import Unavailable
+from core.models import EmbeddingModel
+from memory.search.candidates import Probe, gather
+from memory.search.cues import read_cues
+from memory.search.filters import condition, searched_corpora
+from memory.search.hits import load_hits
+from memory.search.meaning import as_literal, embed_query
+from memory.search.query import Query, Results
+from memory.search.ranking import rank
+from memory.search.scope import Scope, read_scope
+
+# Of a longer query, only the start and the end are read.
+QUERY_CHARACTERS = 4000
+
+
+def search(readers: Readers, query: Query) -> Results:
+    """The messages and memos that all the readers may see, best first."""
+    model = _model()
+    scope = read_scope(readers, _shortened(query.text), model)
+    results = Results()
+    if not scope.shelves:
+        return results
+    policy = readers.workspace.policy.search
+    probe = make_probe(query, scope, model, policy.candidates)
+    calibration = model.calibration if model else Calibration(0, 1)
+    for corpus in searched_corpora(query):
+        if shelves := scope.shelves_of(corpus):
+            pool = gather(corpus, shelves, probe, condition(corpus, query, readers))
+            ranked = rank(pool, probe.cues, calibration, policy.weights, query.limit)
+            results += load_hits(corpus, ranked, scope, probe.cues, query.as_of)
+    results.sort(key=lambda hit: -hit.score)
+    if not query.limit_per_type:
+        del results[query.limit :]
+    results.degraded = [] if probe.vector else ["embedder"]
+    return results
+
+
+def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None, candidates: int) -> Probe:
+    asker = query.person
+    now = (query.at or query.as_of or timezone.now()).astimezone(asker.zone if asker else UTC)
+    cues = read_cues(_shortened(query.text), now.date(), scope.speakers, asker and asker.pk)
+    vector = None
+    if model:
+        with suppress(Unavailable):
+            vector = as_literal(embed_query(cues.topic, model))
+    offset = now.utcoffset() or timedelta()
+    return Probe(query.text, cues, model, vector, offset, max(candidates, query.limit))
+
+
+def _model() -> EmbeddingModel | None:
+    """None if the embedder has never answered, and so has no row yet."""
+    with suppress(Unavailable):
+        return active_model()
+    return None
+
+
+def _shortened(text: str) -> str:
+    half = QUERY_CHARACTERS // 2
+    return text if len(text) <= QUERY_CHARACTERS else f"{text[:half]} {text[-half:]}"

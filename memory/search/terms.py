@@ -1,0 +1,96 @@
+"""Turns text in any script into the terms that word search matches."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+from memory.search.wordlists import read_rows, read_words
+
+MAX_TERM_LENGTH = 64
+
+# BM25's constants. The typical length is fixed, not measured, so that a posting's weight is
+# known when it is written and depends on no other text.
+SATURATION = 0.9
+LENGTH_PENALTY = 0.4
+TYPICAL_LENGTH = 16
+
+STOP_WORDS = read_words("stop_words")
+BASE_FORMS = {form: base for base, *forms in read_rows("irregular_forms") for form in forms}
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
+TOKEN = regex.compile(
+    rf"(?P<run>[{_UNSPACED}]+)|(?P<word>{_LETTER}+(?:[-_.'@/]{_LETTER}+)*[+#]{{0,2}})"
+    r"|\p{Emoji_Presentation}",
+    regex.V1,
+)
+# In other scripts a combining mark is part of the letter, and dropping it makes another word.
+ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+|\ufe0f")
+PLAIN_LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})
+CLITIC = regex.compile(r"(?:^(?:can|won|ain)'t|n't|'(?:s|m|d|re|ve|ll))$")
+JOINER = regex.compile(r"[-_.'@/+#]+")
+IDENTIFIER = regex.compile(r"[\d_@+#]|\w\.\w")
+HAN = regex.compile(r"\p{Han}")
+STEMMERS = {
+    "LATIN": "english",
+    "CYRILLIC": "russian",
+    "GREEK": "greek",
+    "ARABIC": "arabic",
+    "DEVANAGARI": "hindi",
+}
+
+
+def fold(text: str) -> str:
+    """Drop the differences of case, width and accent that people ignore when they type."""
+    if text.isascii():
+        return text.lower()
+    plain = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain).translate(PLAIN_LETTERS)
+
+
+def terms(text: str) -> list[str]:
+    found: list[str] = []
+    for token in TOKEN.finditer(fold(text)):
+        if token["run"]:
+            found.extend(_run_terms(token["run"]))
+        elif token["word"]:
+            found.extend(_word_terms(token["word"][: 4 * MAX_TERM_LENGTH]))
+        else:
+            found.append(token[0])
+    return found
+
+
+def term_weights(found: list[str]) -> dict[str, float]:
+    """BM25's term frequency part: 1 for a single use in a text of typical length."""
+    # Capped, so that a rare word deep in a long document still counts for something.
+    length = min(len(found) / TYPICAL_LENGTH, 8)
+    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * length)
+    return {term: n * (SATURATION + 1) / (n + damping) for term, n in Counter(found).items()}
+
+
+def _run_terms(run: str) -> Iterator[str]:
+    """Without spaces to go by, pairs of characters stand in for words."""
+    yield from (run[start : start + 2] for start in range(len(run) - 1))
+    yield from HAN.findall(run) if len(run) > 1 else run
+
+
+@lru_cache(maxsize=20_000)
+def _word_terms(word: str) -> tuple[str, ...]:
+    word = CLITIC.sub("", word)
+    parts = [part for part in JOINER.split(word) if part]
+    found = [_stem(part) for part in parts if part not in STOP_WORDS]
+    if parts != [word] and IDENTIFIER.search(word):
+        found.append(word)
+    return tuple(term[:MAX_TERM_LENGTH] for term in found if term)
+
+
+def _stem(word: str) -> str:
+    language = STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
+    if language is None:
+        return word
+    # A stemmer must not be shared between threads, and is cheap to make.
+    return Stemmer.Stemmer(language, 0).stemWord(BASE_FORMS.get(word, word))

@@ -1,0 +1,101 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory.search.cues import read_cues
+from memory.search.dates import find_periods
+from memory.search.names import Speaker
+
+WEDNESDAY = date(2024, 5, 15)
+ANA, WILL, WEI = Speaker(1, "u-1", "Ana Silva"), Speaker(2, "will", ""), Speaker(3, "u-3", "张伟")
+
+
+def cues(text):
+    return read_cues(text, WEDNESDAY, [ANA, WILL, WEI], asker=9)
+
+
+@pytest.mark.parametrize(
+    ("text", "period"),
+    [
+        ("on 3 March 2023", "2023-03-03/2023-03-03"),
+        ("on March 3rd, 2023", "2023-03-03/2023-03-03"),
+        ("on the 3rd of March", "2024-03-03/2024-03-03"),
+        ("2023-03-03", "2023-03-03/2023-03-03"),
+        ("am 03.04.2023", "2023-04-03/2023-04-03"),
+        ("在2023年3月3日", "2023-03-03/2023-03-03"),
+        ("in February", "2024-02-01/2024-02-29"),
+        ("in October", "2023-10-01/2023-10-31"),
+        ("last May", "2023-05-01/2023-05-31"),
+        ("the last week of August 2023", "2023-08-01/2023-08-31"),
+        ("during summer 2022", "2022-06-01/2022-08-31"),
+        ("last winter", "2023-12-01/2024-02-29"),
+        ("in 2021", "2021-01-01/2021-12-31"),
+        ("yesterday", "2024-05-14/2024-05-14"),
+        ("the day before yesterday", "2024-05-13/2024-05-13"),
+        ("我昨天说了什么", "2024-05-14/2024-05-14"),
+        ("last week", "2024-05-06/2024-05-12"),
+        ("last weekend", "2024-05-11/2024-05-12"),
+        ("last Wednesday", "2024-05-08/2024-05-08"),
+        ("next Friday", "2024-05-17/2024-05-17"),
+        ("a couple of months ago", "2024-03-01/2024-03-31"),
+        ("in the past 3 days", "2024-05-12/2024-05-15"),
+    ],
+)
+def test_a_time_expression_is_a_span_of_days(text, period):
+    assert [str(found) for found in find_periods(text, WEDNESDAY)] == [period]
+
+
+@pytest.mark.parametrize("text", ["I may go", "we march on", "error 2023", "2023-02-31", "v1.2.3"])
+def test_what_only_looks_like_a_date_is_none(text):
+    assert find_periods(text, WEDNESDAY) == []
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "in",
+                "last",
+                "0",
+                "999",
+                "31",
+                "may",
+                "2020",
+                "years",
+                "days",
+                "ago",
+                "of",
+                "13月",
+                "next",
+            ]
+        )
+    ),
+    st.dates(date(1000, 1, 1), date(8999, 12, 31)),
+)
+def test_no_period_ends_before_it_starts(words, today):
+    assert all(p.first <= p.last for p in find_periods(" ".join(words), today))
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers", "topic"),
+    [
+        ("What is Ana Silva's job?", {1}, "What is job?"),
+        ("where does ana work", {1}, "where does work"),
+        ("What did Will cook?", {2}, "What did cook?"),
+        ("Will it rain, or will it snow?", set(), "Will it rain, or will it snow?"),
+        ("张伟住在哪里", {3}, "住在哪里"),
+        ("Who is Ana?", {1}, "Who is Ana?"),
+        ("Where is my passport?", {9}, "Where is my passport?"),
+        ("How do I rotate the key?", set(), "How do I rotate the key?"),
+    ],
+)
+def test_a_query_points_at_a_speaker(text, speakers, topic):
+    assert (cues(text).speakers, cues(text).topic) == (speakers, topic)
+
+
+def test_today_is_a_cue_only_in_a_question_about_it():
+    assert not cues("I have a headache today").periods
+    assert cues("What did I eat today?").periods
+    assert not cues("What did we talk about today?").has_topic

@@ -1,0 +1,150 @@
+import pytest
+
+from core.embeddings.calibration import probe_texts
+
+SISTER = "My sister Olya lives in Lviv."
+OTHERS = ["I drink two coffees a day.", "The boiler is broken again.", "I drive an old Volvo."]
+
+
+def test_a_fact_is_found_among_a_handful_with_high_relevance(store, find):
+    store(SISTER, *OTHERS, session="s1", at="2024-05-01T10:00:00Z")
+    best, *rest = find("Where does my sister live?")
+    assert best["text"] == SISTER
+    assert best["relevance"] > 0.9 > rest[0]["relevance"]
+    shown = {name: best[name] for name in ("type", "session", "person", "role", "at")}
+    assert list(shown.values()) == ["message", "s1", "ana", "user", "2024-05-01T10:00:00Z"]
+
+
+def test_the_parts_of_a_score_add_up_to_it(store, find):
+    store(SISTER, *OTHERS, session="s1")
+    for hit in find("my sister"):
+        assert sum(hit["explanation"].values()) == pytest.approx(hit["score"], abs=0.01)
+
+
+def test_meaning_is_matched_without_a_shared_word(store, find):
+    store("We adopted a greyhound called Biscuit.", *OTHERS)
+    best = find("What's my dog's name?")[0]
+    assert "greyhound" in best["text"]
+    assert best["relevance"] > 0.5
+
+
+@pytest.mark.parametrize("query", ["What's the capital of Peru?", "Explain TCP handshakes today"])
+def test_nothing_is_relevant_to_an_off_topic_query(store, find, query):
+    store(*probe_texts()[::2])
+    assert max(hit["relevance"] for hit in find(query)) < 0.5
+
+
+def test_a_message_is_found_by_its_words_before_any_job_has_run(api, store, find):
+    store(*OTHERS)
+    api.store("ana", SISTER)
+    best = find("Where does my sister live?")[0]
+    assert best["text"] == SISTER
+    assert best["relevance"] > 0.65
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("ERR_4012", "The deploy failed with ERR_4012."),
+        ("姐姐住在哪里", "我姐姐住在北京。"),
+        ("ラーメン", "昨日ラーメンを食べました。"),
+        ("zurich", "Ich wohne in Zürich."),
+        ("100% 'sure' {x} \\ %s", "I am 100% sure."),
+    ],
+)
+def test_words_are_matched_in_any_script(store, found, query, text):
+    store(text, "The deploy failed with ERR_4013.", "我喜欢喝茶。", "今日は雨です。", *OTHERS)
+    assert found(query)[0] == text
+
+
+def test_the_end_of_a_long_message_is_found_and_shown(store, find):
+    filler = "The quarterly figures were reviewed line by line. " * 80
+    store(filler + "We adopted a greyhound called Biscuit.", *OTHERS)
+    for query in ("Biscuit", "a new pet dog"):
+        best = find(query)[0]
+        assert "greyhound" in best["excerpt"]
+        assert len(best["excerpt"]) < 1000 < len(best["text"])
+
+
+def test_a_short_answer_is_found_through_its_question(api, store, found):
+    store(*OTHERS)
+    store("Morning!", session="s1")
+    store("What is your favourite band?", session="s1", role="assistant")
+    store("Low, no contest", session="s1")
+    assert "Low, no contest" in found("my favourite band")[:2]
+
+
+def test_the_speaker_whom_the_query_names_comes_first(api, store, found):
+    api.session("s1", "ana", "u2")
+    api.patch("/people/u2/", {"display_name": "Ben"})
+    store("I play the cello.", session="s1")
+    store("I play the drums.", session="s1", person="u2")
+    assert found("What does Ana play?")[0] == "I play the cello."
+    assert found("What does Ben play?")[0] == "I play the drums."
+    assert found("What do I play?", "u2")[0] == "I play the drums."
+
+
+def test_a_date_in_the_query_picks_the_day(store, found):
+    store("I had soup for dinner.", at="2024-03-03T19:00:00Z")
+    store("I had curry for dinner.", at="2024-05-14T19:00:00Z")
+    store("I had pasta for dinner on 2 January.", at="2024-04-01T19:00:00Z")
+    assert "soup" in found("What did I have for dinner on 3 March 2024?")[0]
+    assert "curry" in found("What did I have for dinner yesterday?", at="2024-05-15T09:00:00Z")[0]
+    assert "pasta" in found("What did I have for dinner in January 2024?")[0]
+
+
+def test_a_day_is_the_askers_own(api, store, find):
+    api.patch("/people/ana/", {"time_zone": "Pacific/Auckland"})
+    store("The boiler broke.", at="2024-05-13T13:00:00Z")
+    [hit] = find("What did I say on 14 May 2024?")
+    assert hit["explanation"]["date"] == 4
+    assert hit["relevance"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"in_sessions": ["s2"]}, ["Tea in May."]),
+        ({"in_sessions": []}, []),
+        ({"since": "2024-04-01T00:00:00Z"}, ["Tea in May."]),
+        ({"until": "2024-05-01T00:00:00Z"}, ["Tea in March.", "Tea too."]),
+        ({"as_of": "2024-03-01T00:00:00Z"}, ["Tea in March.", "Tea too."]),
+        ({"metadata": {"app": "100% {web}"}}, ["Tea in March."]),
+    ],
+)
+def test_filters_narrow_messages(store, found, filters, expected):
+    march = {"session": "s1", "at": "2024-03-01T00:00:00Z"}
+    store("Tea in March.", **march, metadata={"app": "100% {web}", "n": 1})
+    store("Tea too.", **march)
+    store("Tea in May.", session="s2", at="2024-05-01T00:00:00Z")
+    assert sorted(found("tea", **filters)) == expected
+
+
+def test_a_filter_is_applied_before_the_best_are_picked(store, found):
+    store(*(f"Green tea number {n}." for n in range(40)), session="s1")
+    store("The kettle is on.", session="s2")
+    assert found("green tea", in_sessions=["s2"]) == ["The kettle is on."]
+    assert len(found("green tea", limit=35)) == 35
+
+
+@pytest.mark.parametrize(
+    ("body", "field"),
+    [
+        ({}, "query"),
+        ({"query": " "}, "query"),
+        ({"query": "x", "limit": 0}, "limit"),
+        ({"query": "x", "types": ["memos"]}, "types"),
+        ({"query": "x", "as_of": "soon"}, "as_of"),
+        ({"query": "x", "persn": "ana"}, "persn"),
+        ({"query": "x", "session": "unknown"}, "audience"),
+        ({"query": "x", "since": "2024-02-01T00:00Z", "until": "2024-01-01T00:00Z"}, "until"),
+    ],
+)
+def test_a_bad_request_names_its_field(api, body, field):
+    assert field in str(api.post("/search/", body, expect=400))
+
+
+@pytest.mark.parametrize("query", ["?!", "the", "a\0b", "999 years ago", "ab " * 60_000], ids=len)
+def test_an_odd_query_still_gets_an_answer(store, found, query):
+    store(SISTER)
+    assert found(query, at="1000-01-01T00:00:00Z") == [SISTER]
