@@ -22,6 +22,7 @@ FULL_LENGTH = 30
 # People tell of a day in the week after it, and seldom long before.
 DAYS_AFTER, DAYS_BEFORE = 7, 2
 LONGEST_MENTION = 31
+SAME_SUBJECT = 0.3
 OFF_TOPIC, ON_TOPIC = 0.2, 0.8
 # "My" and "you said" point at a speaker less surely than a name does.
 IMPLIED = 0.5
@@ -35,13 +36,16 @@ def measure(pool: Pool, cues: Cues, calibration: Calibration) -> dict[str, Colum
     before, after = _neighbours(rows)
     turns = (before, after, before[before], after[after])
     nearby = np.max([matches, *(matches[turn] for turn in turns)], axis=0).sum(axis=1)
-    question = np.array([row.asks for row in rows])[before]
+    asked = np.array([row.asks for row in rows])[before]
+    answer = np.maximum(matches[before] - matches, 0).sum(axis=1) * asked
+    # A turn on another subject gains nothing by standing next to a match.
+    borrows = np.clip((own + answer) / SAME_SUBJECT, 0, 1)
     return {
         "meaning": matches[:, 0],
         "words": own - matches[:, 0],
-        "nearby": nearby,
-        "answer": np.maximum(matches[before] - matches, 0).sum(axis=1) * question,
-        "sitting": _best_of_sitting(rows, matches),
+        "nearby": own + (nearby - own) * borrows,
+        "answer": answer,
+        "sitting": own + (_best_of_sitting(rows, matches) - own) * borrows,
         "date": _date_match(rows, cues.periods) * (_on_topic(nearby) if cues.has_topic else 1),
         "speaker": _speaker_match(pool, cues),
         "length": _centred(np.log1p([min(row.length, FULL_LENGTH) for row in rows])),

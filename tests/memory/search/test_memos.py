@@ -17,8 +17,8 @@ def moved(api):
 
 
 def test_a_memos_exact_text_ranks_it_first(api, store, find):
-    store("I like green tea.", "Do I like green tea? I like green tea a lot, as I said yesterday.")
     memo = api.remember("ana", "I like green tea.")["memo"]
+    store("I like green tea.", "Do I like green tea? I like green tea a lot, as I said yesterday.")
     best = find("I like green tea.", types=["message", "memo"])[0]
     assert (best["type"], best["id"], best["kind"]) == ("memo", memo["id"], memo["kind"])
 
@@ -82,4 +82,4 @@ def test_a_search_makes_the_same_few_queries_however_much_there_is(api, moved, s
         api.session(f"g{n}", "ana", f"friend{n}")
         store(*(f"I live near park {k}." for k in range(3)), session=f"g{n}")
     api.remember("ana", "I live with two cats.")
-    assert queries() == few == 12
+    assert queries() == few == 11

@@ -52,10 +52,15 @@ def test_a_rare_word_counts_for_more_than_a_common_one():
 
 def test_an_answer_takes_on_the_match_of_its_question():
     question = {"cosine": 0.7, "asks": True, "session_id": 1, "previous_id": 2}
-    answer = {"cosine": 0.1, "session_id": 1, "previous_id": 0}
-    before = {"cosine": 0.1, "session_id": 1}
-    same_day = {"cosine": 0.1, "session_id": 1}
-    assert order(question, answer, before, same_day, {"cosine": 0.1}) == [0, 1, 2, 3, 4]
+    answer = {"cosine": 0.2, "session_id": 1, "previous_id": 0}
+    before = {"cosine": 0.2, "session_id": 1}
+    same_day = {"cosine": 0.2, "session_id": 1}
+    assert order(question, answer, before, same_day, {"cosine": 0.2}) == [0, 1, 2, 3, 4]
+
+
+def test_a_turn_on_another_subject_gains_nothing_from_its_neighbour():
+    _, entry = ranked({"cosine": 0.9}, {"cosine": 0.1, "previous_id": 0})
+    assert entry.score == pytest.approx(0)
 
 
 def test_the_right_day_does_not_lift_a_text_on_another_topic():

@@ -10,7 +10,7 @@ def test_a_fact_is_found_among_a_handful_with_high_relevance(store, find):
     store(SISTER, *OTHERS, session="s1", at="2024-05-01T10:00:00Z")
     best, *rest = find("Where does my sister live?")
     assert best["text"] == SISTER
-    assert best["relevance"] > 0.9 > rest[0]["relevance"]
+    assert best["relevance"] > 0.9 > 0.5 > rest[0]["relevance"]
     shown = {name: best[name] for name in ("type", "session", "person", "role", "at")}
     assert list(shown.values()) == ["message", "s1", "ana", "user", "2024-05-01T10:00:00Z"]
 
