@@ -32,11 +32,15 @@ def intersection(first: Audience, *others: Audience) -> Audience:
     return _row(first.workspace_id, people, names)
 
 
+def fingerprint_of(people: Iterable[int] | None) -> str:
+    return digest(None if people is None else sorted(people))
+
+
 def _row(workspace_id: int, people: Iterable[int] | None, names: Iterable[str]) -> Audience:
     keys = None if people is None else sorted(people)
     return Audience.objects.get_or_create(
         workspace_id=workspace_id,
-        fingerprint=digest(keys),
+        fingerprint=fingerprint_of(keys),
         defaults={"people": keys, "names": lambda: sorted(names)},
     )[0]
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from conversations.api import messages, people, sessions
+from conversations.api import messages, people, sessions, summaries
 
 urlpatterns = [
     path("messages/", messages.MessagesView.as_view()),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("sessions/<id:session>/people/<id:person>/", sessions.SessionPersonView.as_view()),
     path("sessions/<id:session>/messages/", messages.SessionMessagesView.as_view()),
     path("sessions/<id:session>/messages/<id:message>/", messages.SessionMessageView.as_view()),
+    path("sessions/<id:session>/summary/", summaries.SummaryView.as_view()),
     path("people/", people.PeopleView.as_view()),
     path("people/<id:person>/", people.PersonView.as_view()),
     path("people/<id:person>/health/<str:day>/", people.HealthView.as_view()),

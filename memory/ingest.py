@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
+from conversations.locks import lock_sources
 from conversations.models import Audience, Message
 from memory.capture import Turn, Utterance, extract
 from memory.evolution import Said, close_finished, evolve, follow_thread
-from memory.locks import lock_sources
 from memory.models import Capture
 
 

@@ -2,15 +2,8 @@
 
 from django.db.models import QuerySet
 
-from conversations.models import Audience, Message
+from conversations.models import Audience
 from memory.models import Memo
-
-
-def lock_sources(*messages: Message) -> bool:
-    """False if one was edited, unshared, withheld or deleted since the job read it."""
-    rows = Message.objects.filter(pk__in=[message.pk for message in messages], withheld=False)
-    current = rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "revision")
-    return set(current) == {(message.pk, message.revision) for message in messages}
 
 
 def lock_audience(audience: Audience) -> None:

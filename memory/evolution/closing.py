@@ -1,11 +1,12 @@
 from django.db import transaction
 
+from conversations.locks import lock_sources
 from conversations.models import Message
 from memory import lifecycle
 from memory.evolution.candidates import claim_of
 from memory.evolution.judge import completed
 from memory.history import Cause
-from memory.locks import lock_memos, lock_sources
+from memory.locks import lock_memos
 from memory.models import Memo
 
 OPEN_ITEMS_CHECKED = 50

@@ -2,12 +2,13 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from conversations.locks import lock_sources
 from memory.evolution.candidates import claim_of, find_candidates, match
 from memory.evolution.commit import commit
 from memory.evolution.encoding import encode
 from memory.evolution.judge import Claim, Judgement, judge
 from memory.evolution.said import Action, Decision, Said
-from memory.locks import lock_audience, lock_sources
+from memory.locks import lock_audience
 from memory.models import Memo, Reinforcement
 
 Judged = dict[tuple[int, str], Judgement]

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from conversations.locks import lock_sources
 from conversations.models import Message
 from memory.capture import Statement, describe
 from memory.evolution.candidates import claim_of, match
@@ -14,7 +15,7 @@ from memory.evolution.encoding import Encoding, encode
 from memory.evolution.judge import Claim, Judgement, Verdict, judge_reply
 from memory.evolution.plan import SAME, plan_for
 from memory.evolution.said import Said
-from memory.locks import lock_audience, lock_memos, lock_sources
+from memory.locks import lock_audience, lock_memos
 from memory.models import Capture, Memo, ThreadSubscription
 from memory.subscriptions import subscribe_thread
 

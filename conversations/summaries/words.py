@@ -1,0 +1,67 @@
+"""Which words of a conversation carry its subject. No parser: this runs after every message."""
+
+import functools
+import threading
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import regex
+import Stemmer
+
+LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+EMPTY = frozenset(" ".join(LISTS["empty"].values()).split())
+BEFORE_NOUNS = frozenset(LISTS["before_nouns"].split())
+UNSPACED = r"[\p{Han}\p{Katakana}]"
+TOKEN = regex.compile(rf"{UNSPACED}+|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\d'’_])+|[^\w\s]")
+NOUN_BONUS = 1.5
+MIN_THEME_SCORE = 2
+
+STEMMER, STEMMING = Stemmer.Stemmer("english"), threading.Lock()
+
+
+@functools.lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    with STEMMING:
+        return STEMMER.stemWord(word)
+
+
+@functools.cache
+def _empty_stems() -> frozenset[str]:
+    return frozenset(map(stem, LISTS["empty"]["english_inflected"].split()))
+
+
+def content_words(text: str) -> Iterator[tuple[str, str, bool]]:
+    """Each as its stem, its spelling, and whether it stands where a noun would."""
+    expecting_noun, starts_sentence = False, True
+    for token in TOKEN.findall(text):
+        token = token.replace("’", "'").removesuffix("'s").strip("'")
+        word = token.casefold()
+        if regex.match(UNSPACED, word):
+            yield from ((a + b, a + b, False) for a, b in pairwise(word) if not {a, b} & EMPTY)
+        elif _is_content(word):
+            is_name = token[0].isupper() and not starts_sentence
+            yield stem(word), token if is_name else word, expecting_noun or is_name
+        expecting_noun, starts_sentence = word in BEFORE_NOUNS, not word.isalnum() and len(word) < 2
+
+
+def _is_content(word: str) -> bool:
+    plain = 3 <= len(word) <= 30 and word[0].isalpha() and "'" not in word
+    return plain and word not in EMPTY and stem(word) not in _empty_stems()
+
+
+def themes_of(texts: Iterable[str], *, limit: int, names: Collection[str] = ()) -> list[str]:
+    """Words that recur, or stand as nouns. `names` are the speakers, who are no theme."""
+    skipped = {stem(part) for name in names for part in name.casefold().split()}
+    scores, nouns, spellings = Counter[str](), set(), defaultdict(Counter[str])
+    for text in texts:
+        words = [word for word in content_words(text) if word[0] not in skipped]
+        scores.update(list(dict.fromkeys(key for key, _, _ in words)))
+        for key, spelling, is_noun in words:
+            spellings[key][spelling] += 2 if is_noun else 1
+            nouns |= {key} if is_noun else set()
+    weighted = {key: n * 2 + NOUN_BONUS if key in nouns else n for key, n in scores.items()}
+    best = sorted(weighted, key=lambda key: -weighted[key])[:limit]
+    return [spellings[key].most_common(1)[0][0] for key in best if weighted[key] >= MIN_THEME_SCORE]
