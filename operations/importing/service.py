@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,10 @@ from operations.importing import formats
 from operations.importing.checking import Checker
 from operations.importing.entries import Profile, Remembered, Said
 from operations.importing.intake import Intake
-from operations.importing.loading import Loader
+from operations.importing.loading import Loader, undone
+from operations.importing.memories import load_memories
+from operations.importing.reading.text import Text
+from operations.importing.restoring import is_export, restore_export
 from operations.importing.options import Options
 from operations.importing.reading.archives import Part, opened
 from operations.importing.reading.times import Clock
@@ -21,12 +24,23 @@ def import_history(*, workspace: Workspace, path: Path, options: Options, report
     """Safe to stop at any point and to run again: what is already stored is passed over."""
     with closing(Stage()) as stage:
         with opened(path, options.max_unpacked_mb) as everything:
-            profiles = _read(workspace, formats.relevant(everything), stage, options, report)
+            parts = formats.relevant(everything)
+            if len(parts) == 1 and is_export(text := Text.of(parts[0], options.encoding)):
+                _restore(workspace, text, options, report)
+                return
+            profiles = _read(workspace, parts, stage, options, report)
         if not (stage.messages or stage.memories or report.known or report.skipped):
             raise Invalid(None, f"{path} is empty: it holds no messages or memories.")
         with report.bar("Storing", stage.messages + stage.memories, " rows") as bar:
-            loader = Loader(workspace, stage, options, report, bar, profiles)
-            loader.load()
+            Loader(workspace, stage, options, report, bar, profiles).load()
+            load_memories(workspace, stage, report, bar, dry_run=options.dry_run)
+
+
+def _restore(workspace: Workspace, text: Text, options: Options, report: Report) -> None:
+    if options.person:
+        report.note("--person was not used: an export names its own people.")
+    with undone() if options.dry_run else nullcontext():
+        restore_export(workspace=workspace, text=text, report=report)
 
 
 def _read(
@@ -40,10 +54,7 @@ def _read(
     checker = Checker(workspace, Clock(options.date_order, options.time_zone, times))
     intake = Intake(workspace, checker, stage, report)
     with report.bar("Reading", sum(part.size for part in parts), "B") as bar:
-        try:
-            for entry in formats.entries(parts, options, lambda n: bar.update(max(0, n - bar.n))):
-                intake.take(entry)
-        except UnicodeError as error:
-            raise Invalid(None, f"The file is damaged, or in another encoding: {error}.") from None
+        for entry in formats.entries(parts, options, lambda n: bar.update(max(0, n - bar.n))):
+            intake.take(entry)
     intake.finish()
     return {profile.person: profile for profile in intake.profiles}

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import Invalid
+from operations.exporting.tables import FORMAT
 from operations.importing.entries import Entry, Note, Skipped
 from operations.importing.formats import chatgpt, mem0, rows, slack
 from operations.importing.options import Options
 from operations.importing.reading.archives import Part
 from operations.importing.reading.encodings import WESTERN
+from operations.importing.reading.json_documents import WRAPPERS, inherit
 from operations.importing.reading.json_values import (
-    WRAPPERS,
-    inherit,
     json_records,
     looks_like_json,
 )
@@ -51,8 +51,9 @@ def entries(
 
 
 def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
-    if not any(line.strip() for line in _start(text)):
-        return
+    with text.open() as stream:
+        if not stream.read(2**16).strip():
+            return
     for record in json_records(text) if looks_like_json(text) else table_records(text):
         if isinstance(record, Skipped):
             yield Skipped(file + record.place, record.cause)
@@ -60,14 +61,11 @@ def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
             yield from _record_entries(file + record[0], record[1], options)
 
 
-def _start(text: Text) -> list[str]:
-    with text.open() as stream:
-        return stream.read(2**16).splitlines()
-
-
 def _record_entries(place: str, record: Any, options: Options, depth: int = 0) -> Iterator[Entry]:
     if not isinstance(record, dict):
         yield Skipped(place, "Expected an object.")
+    elif record.get("format") == FORMAT:
+        raise Invalid(None, 'A Memotide export must begin with "format", and be imported alone.')
     elif "mapping" in record:
         yield from chatgpt.entries(place, record, options)
     elif depth < 3 and (key := next((k for k in WRAPPERS if type(record.get(k)) is list), None)):

@@ -1,7 +1,9 @@
 """A message in a line of JSON Lines, an item of a JSON array or a row of CSV."""
 
+import json
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from operations.importing.entries import Entry, Note, Said, Setting, Skipped
@@ -49,8 +51,8 @@ def _fields(row: dict[str, Any], options: Options) -> dict[str, Any]:
     if person is None and (role == "user" or "session" not in row):
         person = options.person
     fields = {name: row[name] for name in AS_THEY_ARE if name in row}
-    if isinstance(fields.get("emotion"), str):
-        fields["emotion"] = {"primary": fields["emotion"].strip()}
+    if "emotion" in fields:
+        fields["emotion"] = _emotion(fields["emotion"])
     if isinstance(fields.get("shared"), str):
         fields["shared"] = fields["shared"].strip().lower()
     when = row.get("at", " ".join(str(row[n]) for n in ("date", "time") if n in row) or None)
@@ -65,6 +67,16 @@ def _who(row: dict[str, Any]) -> tuple[Any, Any]:
     )
     is_a_name = role == "user" and role_named(speaker) != "user"
     return role, row.get("person", speaker if is_a_name else None)
+
+
+def _emotion(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return {"primary": value.strip()} if isinstance(value, str) else value
+    emotion = {name: part for name, part in value.items() if not _is_blank(part)}
+    if isinstance(emotion.get("intensity"), str):
+        with suppress(ValueError):
+            emotion["intensity"] = json.loads(emotion["intensity"][:20])
+    return emotion
 
 
 def _text(value: Any) -> Any:

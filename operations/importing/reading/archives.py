@@ -61,6 +61,8 @@ def opened(path: Path, max_unpacked_mb: int) -> Iterator[list[Part]]:
             yield [_gunzipped(path, max_unpacked_mb)]
         else:
             yield [_plain(path, path.name)]
+    except UnicodeError as error:
+        raise Invalid(None, f"{path} is damaged, or in another encoding: {error}.") from None
     except DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise Invalid(None, f"Cannot read {path}: {cause}.") from None

@@ -10,9 +10,8 @@ from typing import Any
 from core.errors import Invalid
 from operations.importing.entries import Skipped
 from operations.importing.reading.encodings import UNDECODED
-from operations.importing.reading.json_values import BAD_BYTES, Record
 from operations.importing.reading.names import field_named
-from operations.importing.reading.text import RECORD_LIMIT, Text
+from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, Record, Text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50

@@ -1,12 +1,16 @@
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from core.errors import TooLarge
 from operations.importing.reading.archives import Metered, Part
 from operations.importing.reading.encodings import detect_encoding
 
+#: A place in the file, and what stands there.
+Record = tuple[str, Any]
+
+BAD_BYTES = "It has bytes that are not valid in the file's encoding. See --encoding."
 #: The most characters in one line, or in one item of a JSON array. It is what bounds memory.
 RECORD_LIMIT = 32 * 2**20
 TOO_LONG = f"it is over the limit of {RECORD_LIMIT // 2**20} MB for one record."

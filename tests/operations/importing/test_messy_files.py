@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.management import CommandError
 
-from operations.importing.reading import json_values, text
+from operations.importing.reading import json_events, text
 
 TABLE = """session,person,text,at
 s1,zoë,"Tea, then ""café""
@@ -146,6 +146,6 @@ def test_an_archive_may_unpack_to_its_limit_and_no_further(run, stored, pack):
 @pytest.mark.parametrize("shape", ["{}\n", "[{}]"])
 def test_a_record_without_end_is_refused(run, monkeypatch, shape):
     monkeypatch.setattr(text, "RECORD_LIMIT", 2**21)
-    monkeypatch.setattr(json_values, "RECORD_LIMIT", 2**21)
+    monkeypatch.setattr(json_events, "RECORD_LIMIT", 2**21)
     with pytest.raises(CommandError, match="for one record"):
         run(shape.format(json.dumps({"text": "x" * 2**22})))
