@@ -88,7 +88,7 @@ TABLES = (
     Table(
         "playbooks",
         StoredPlaybook,
-        "person version bullet_data hunch_data settled moods_after night_ran_at",
+        "person version bullet_data hunch_data settled cited_memos moods_after night_ran_at",
         "person__workspace",
     ),
     Table(

@@ -1,5 +1,6 @@
 """Save an export's records, and have everything that it leaves out made again."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -17,7 +18,6 @@ from operations.jobs import embed_anchors
 from playbooks.bullets import Bullet
 from playbooks.models import PlaybookVersion, StoredPlaybook
 from playbooks.models.playbooks import dump
-from playbooks.services.forget_memos import scrub
 
 MAY_BE_HERE = (HealthReading, MoodSnapshot, MemoReceipt, MessageTombstone)
 NO_MEMO = 0
@@ -58,8 +58,6 @@ class Saver:
             embed_memos.enqueue(workspace.pk, ids, priority=Priority.BULK)
             anchors = Reinforcement.objects.filter(memo__in=ids).values_list("pk", flat=True)
             embed_anchors.enqueue(workspace.pk, anchors, priority=Priority.BULK)
-        for playbook in StoredPlaybook.objects.filter(pk__in=self.playbooks):
-            scrub(playbook)
 
     def _fill_profile(self, exported: Person, fields: list[str]) -> None:
         """What has been set in this workspace stays."""
@@ -78,6 +76,7 @@ class Saver:
             here.delete()
             self.playbooks.add(row.pk)
             row.hunch_data = dump(map(self._rekeyed, row.hunches))
+            row.cited_memos = self._memos(row.cited_memos)
             row.moods_after = self.rows.keys.up_to(Message, row.moods_after)
         elif row.playbook_id not in self.playbooks:
             return False
@@ -87,8 +86,11 @@ class Saver:
     def _rekeyed(self, bullet: Bullet) -> Bullet:
         if bullet.memos is None:
             return bullet
-        ids = tuple(self.rows.keys.new(Memo, old) or NO_MEMO for old in bullet.memos.ids)
-        return replace(bullet, memos=replace(bullet.memos, ids=ids))
+        return replace(bullet, memos=replace(bullet.memos, ids=tuple(self._memos(bullet.memos.ids))))
+
+    def _memos(self, olds: Iterable[int]) -> list[int]:
+        """One that is missing still counts, since a bullet that names no memo selects them all."""
+        return [self.rows.keys.new(Memo, old) or NO_MEMO for old in olds]
 
 
 def _own_anchor(memo: Memo) -> Reinforcement:
