@@ -20,7 +20,9 @@ def records(table: Table, selection: Selection) -> Iterator[dict[str, Any]]:
     columns |= {name: _column(table, name) for name in table.fields}
     if table.model is Message:
         columns["captured"] = Exists(Capture.objects.filter(message=OuterRef("pk")))
-    is_whole = Case(When(selection.whole, then=True), default=False) if selection.hidden else F("pk")
+    is_whole = (
+        Case(When(selection.whole, then=True), default=False) if selection.hidden else F("pk")
+    )
     rows = selection.rows.order_by("pk").values_list(is_whole, *columns.values())
     for whole, *values in rows.iterator(CHUNK):
         yield {

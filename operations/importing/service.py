@@ -11,12 +11,12 @@ from operations.importing.entries import Profile, Remembered, Said
 from operations.importing.intake import Intake
 from operations.importing.loading import Loader, undone
 from operations.importing.memories import load_memories
-from operations.importing.reading.text import Text
-from operations.importing.restoring import is_export, restore_export
 from operations.importing.options import Options
 from operations.importing.reading.archives import Part, opened
+from operations.importing.reading.text import Text
 from operations.importing.reading.times import Clock
 from operations.importing.report import Report
+from operations.importing.restoring import is_export, restore_export
 from operations.importing.stage import Stage
 
 

@@ -58,7 +58,6 @@ def inherit(wrapper: dict[str, Any], item: Any) -> Any:
     return shared | item if isinstance(item, dict) else item
 
 
-
 def members(text: Text) -> Iterator[tuple[str, Any]]:
     """The keys and values of one object. A list comes item by item, each under the list's key."""
     with parsing(text) as (events, places):
@@ -67,5 +66,3 @@ def members(text: Text) -> Iterator[tuple[str, Any]]:
                 yield from ((key, item) for _, item in items(events, places))
             elif event == "map_key":
                 yield key, value_from(first, events)
-
-

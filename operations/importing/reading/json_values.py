@@ -66,5 +66,3 @@ def _lines(text: Text) -> Iterator[Record | Skipped]:
             yield Skipped(
                 place, "Malformed JSON: it is nested too deeply, or a number is too long."
             )
-
-

@@ -44,6 +44,8 @@ class Keys:
         return next((new for (new,) in self.db.execute(query, [model.__name__, old])), 0)
 
     def batches(self, model: type[Model], size: int) -> Iterator[list[int]]:
-        rows = self.db.execute("SELECT new FROM keys WHERE model = ? ORDER BY old", [model.__name__])
+        rows = self.db.execute(
+            "SELECT new FROM keys WHERE model = ? ORDER BY old", [model.__name__]
+        )
         while batch := rows.fetchmany(size):
             yield [new for (new,) in batch]

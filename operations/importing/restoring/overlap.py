@@ -44,9 +44,13 @@ class Overlap:
         return [id for id in ids if id in taken or digest(id) in written]
 
     def _messages(self, records: list[Record]) -> list[str]:
-        ids = {MessageTombstone.key_for(r["session"], r["person"], r["id"]): r["id"] for r in records}
+        ids = {
+            MessageTombstone.key_for(r["session"], r["person"], r["id"]): r["id"] for r in records
+        }
         rows = self.workspace.messages.filter(external_id__in=set(ids.values()))
         names = rows.values_list("session__external_id", "person__external_id", "external_id")
         tombstones = MessageTombstone.objects.filter(workspace=self.workspace, key__in=ids)
-        taken = {key for name in names.iterator() if (key := MessageTombstone.key_for(*name)) in ids}
+        taken = {
+            key for name in names.iterator() if (key := MessageTombstone.key_for(*name)) in ids
+        }
         return [ids[key] for key in taken.union(tombstones.values_list("key", flat=True))]

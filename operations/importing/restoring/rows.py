@@ -43,13 +43,18 @@ class Rows:
     def links(self, table: Table, records: list[Record], name: str) -> None:
         """Save one many-to-many field of these records."""
         field: Any = table.model._meta.get_field(name)
-        through, ends = field.remote_field.through, (field.m2m_column_name(), field.m2m_reverse_name())
+        through, ends = (
+            field.remote_field.through,
+            (field.m2m_column_name(), field.m2m_reverse_name()),
+        )
         pairs = (
             (self.keys.new(table.model, old_key(table, record)), self.key(field.related_model, old))
             for record in records
             for old in record.get(name, ())
         )
-        through.objects.bulk_create(through(**dict(zip(ends, p, strict=True))) for p in pairs if p[1])
+        through.objects.bulk_create(
+            through(**dict(zip(ends, p, strict=True))) for p in pairs if p[1]
+        )
 
     def key(self, model: type[Model], old: Any) -> int | None:
         """None for what the export left out, such as a message that its person may not see."""

@@ -86,7 +86,9 @@ class Saver:
     def _rekeyed(self, bullet: Bullet) -> Bullet:
         if bullet.memos is None:
             return bullet
-        return replace(bullet, memos=replace(bullet.memos, ids=tuple(self._memos(bullet.memos.ids))))
+        return replace(
+            bullet, memos=replace(bullet.memos, ids=tuple(self._memos(bullet.memos.ids)))
+        )
 
     def _memos(self, olds: Iterable[int]) -> list[int]:
         """One that is missing still counts, since a bullet that names no memo selects them all."""

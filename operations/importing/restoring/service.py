@@ -18,7 +18,15 @@ from operations.importing.restoring.overlap import Overlap
 from operations.importing.restoring.rows import Rows, old_key
 from operations.importing.restoring.saving import Saver
 
-DAMAGE = (KeyError, TypeError, ValueError, OverflowError, ValidationError, DataError, IntegrityError)
+DAMAGE = (
+    KeyError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    ValidationError,
+    DataError,
+    IntegrityError,
+)
 
 
 @transaction.atomic

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+
+MEMORIES = [
+    {
+        "id": "b2",
+        "memory": "Lives in Paris",
+        "hash": "0f",
+        "user_id": "ana",
+        "agent_id": "planner",
+        "metadata": {"from": "app"},
+        "created_at": "2024-01-05T09:00:00-08:00",
+        "updated_at": "2024-07-20T01:30:36.275141-07:00",
+    },
+    {"id": "a1", "memory": "Is allergic to nuts", "user_id": "ben", "metadata": None},
+    {"id": "c3", "memory": "Prefers short answers", "agent_id": "planner"},
+]
+
+
+@pytest.mark.parametrize("document", [MEMORIES, {"results": MEMORIES, "relations": []}])
+def test_memories_become_memos_private_to_their_person(run, api, document):
+    printed = run(json.dumps(document, indent=2))
+    assert "item 3: It has no user_id" in printed.err
+    (memo,) = api.memos("ana")
+    assert (memo["id"], memo["text"], memo["source"]) == ("b2", "Lives in Paris", "import")
+    assert (memo["audience"], memo["held_from"]) == (["ana"], "2024-07-20T08:30:36.275141Z")
+    assert memo["metadata"] == {"agent_id": "planner", "from": "app"}
+    assert api.texts() == []
+
+
+def test_a_second_run_neither_reinforces_nor_undeletes(run, api):
+    text = json.dumps({"results": [*MEMORIES[:2], {"memory": "Has a cat"}]})
+    assert "Would add 3 memos" in run(text, "--person", "ana", "--dry-run").out
+    assert "Added 3 memos" in run(text, "--person", "ana").out
+    api.delete("/people/ben/")
+    assert "Added nothing. Already imported: 3." in run(text, "--person", "ana").out
+    assert [memo["reinforcement_count"] for memo in api.memos("ana")] == [1, 1]
+    api.get("/people/ben/", expect=404)
