@@ -4,6 +4,7 @@ from core.jobs import Priority, job, periodic
 from core.models import Job, Workspace
 from memory.decay import decay_workspace
 from memory.ingest import capture_message, uncaptured
+from memory.search import jobs  # noqa: F401
 
 
 @job(batch=8)

@@ -7,6 +7,7 @@ from conversations.models import Message, Person, Session
 from core.models import Workspace
 from memory.jobs import capture_messages
 from memory.models import Capture
+from memory.search import receivers  # noqa: F401
 from memory.subscriptions import subscribe_thread
 from memory.withdrawal import withdraw_messages, withdraw_person
 

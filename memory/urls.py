@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from memory.api import history, memos
 
@@ -6,4 +6,5 @@ urlpatterns = [
     path("memos/", memos.MemosView.as_view()),
     path("memos/<id:memo>/", memos.MemoView.as_view()),
     path("memos/<id:memo>/history/", history.HistoryView.as_view()),
+    path("", include("memory.search.urls")),
 ]

@@ -87,12 +87,13 @@ def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> Non
 
 
 def _rebuild(memo: Memo, *, reword: bool) -> None:
+    held_from = memo.held_from
     if reword:
         _reword(memo)
     lifecycle.save_measured(memo)
     prune_subscriptions(memo)
     record(memo, MemoChange.Action.REBUILT, Cause("One of its sources was withdrawn."))
-    if reword:
+    if reword or held_from != memo.held_from:
         lifecycle.announce(memo)
     for predecessor in lock_memos(memo.predecessors.all()):
         _recheck_succession(predecessor, memo)

@@ -57,6 +57,7 @@ def reinforce(memo: Memo, said: Said, encoding: Encoding, match: Match, cause: C
         shapes_text=bool(revised or said.memo_fields.get("metadata")),
     )
     record(memo, MemoChange.Action.REINFORCED, cause)
+    dates = memo.due_at, memo.held_from
     _absorb(memo, said)
     if revised:
         record(memo, MemoChange.Action.REVISED, cause, old_text=memo.text)
@@ -67,7 +68,7 @@ def reinforce(memo: Memo, said: Said, encoding: Encoding, match: Match, cause: C
         memo.status = Memo.Status.ACTIVE
         record(memo, MemoChange.Action.RESTORED, replace(cause, reasoning="It was said again."))
     lifecycle.save_measured(memo)
-    if revised:
+    if revised or dates != (memo.due_at, memo.held_from):
         lifecycle.announce(memo)
 
 

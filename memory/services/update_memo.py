@@ -89,7 +89,7 @@ def _edit(
     lifecycle.save_measured(memo)
     cause = Cause(f"Changed: {', '.join(changed)}.".replace("_", " "), operator=operator)
     record(memo, _action(memo, changed), cause, old_text=old_text if "text" in changed else "")
-    if not {"text", "topics", "audience"}.isdisjoint(changed):
+    if not {"text", "topics", "audience", "due_at"}.isdisjoint(changed):
         lifecycle.announce(memo)
 
 
