@@ -9,6 +9,7 @@ from operations.monitoring.views import MetricsView
 api = [
     path("", include("conversations.urls")),
     path("", include("memory.urls")),
+    path("", include("context.urls")),
     path("", include("operations.urls")),
     re_path("", unknown_route),
 ]

@@ -1,0 +1,123 @@
+"""One turn: intent, retrieval, curation, surfacing, budget and rendering."""
+
+from dataclasses import replace
+
+from context.background import Background, Themes, read_background
+from context.candidates import Candidate, Reason
+from context.curation.avoidance import Avoidance
+from context.curation.curate import Curated, curate
+from context.deadline import Deadline
+from context.intent import decide_intent
+from context.lanes import carry_over
+from context.patterns import surfacing_for
+from context.reading import read_message
+from context.rendering.offer import Material, offer_for
+from context.rendering.prompt import Prompt, compose
+from context.request import ContextRequest
+from context.result import Context
+from context.retrieval.gather import gather
+from context.tracing import trace
+from context.turn import Turn, read_turn
+from core.models import Workspace
+from memory.capture.words import TOPICS
+from playbooks.bullets import Playbook, Situation
+from playbooks.effects import apply
+from playbooks.selectors import active_playbook
+
+TOPIC_CHARACTERS = 4000
+
+
+def build_context(workspace: Workspace, request: ContextRequest, *, record: bool = True) -> Context:
+    """With `record` off nothing is written: no trace, and nothing carried to the next turn."""
+    turn = read_turn(workspace, request)
+    situation = _situation(turn)
+    context = _build(turn, situation)
+    if not record:
+        return context
+    if turn.lane:
+        carry_over(
+            lane=turn.lane,
+            turn=turn.history.turn,
+            at=turn.now,
+            mode=request.mode,
+            emotion=request.emotion,
+            surfaced=context.surfacing.allowed and "state" in context.prompt.remembered,
+            private=turn.alone is not None,
+        )
+    return replace(context, id=trace(context, situation))
+
+
+def _build(turn: Turn, situation: Situation) -> Context:
+    policy = turn.policy
+    deadline = Deadline(policy.deadline_seconds)
+    avoidance = Avoidance(turn.wishes.topics_to_avoid, policy.topic_threshold)
+    playbook = active_playbook(turn.alone) if turn.alone else Playbook()
+    effects = apply(playbook, situation)
+
+    intent = decide_intent(turn.signs())
+    reading = read_message(turn, intent.depth, deadline)
+    gathered = gather(turn, intent.depth, reading, effects)
+    curated = curate(turn, gathered, effects, avoidance, deadline)
+    material = Material(
+        intent=intent,
+        references=reading.references,
+        curated=curated,
+        background=read_background(turn, intent.depth, avoidance),
+        surfacing=surfacing_for(turn, curated),
+        guidance=avoidance.allowed(effects.guidance),
+    )
+
+    budget = policy.budget_for(turn.request.budget)
+    offer = offer_for(turn, material, budget)
+    prompt = compose(
+        offer, system=turn.request.system, budget=budget, history_share=policy.history_share
+    )
+    cut = [item.source for item in (*offer.essential, *offer.summary, *offer.retrieved)]
+    cut = [name for name in cut if isinstance(name, str) and name not in prompt.remembered]
+    degraded = [*deadline.degraded, *gathered.degraded, *["embedder"] * avoidance.degraded]
+    return Context(
+        turn=turn,
+        intent=intent,
+        references=reading.references,
+        surfacing=material.surfacing,
+        candidates=gathered.candidates,
+        shown=Curated(**{name: _shown(group, prompt) for name, group in vars(curated).items()}),
+        background=_uncut(material.background, cut),
+        guidance=[] if "corrections" in cut else material.guidance,
+        playbook_version=playbook.version if turn.alone else None,
+        applied=effects.applied,
+        prompt=prompt,
+        sections_dropped=[str(name) for name in cut],
+        degraded=sorted(set(degraded)),
+    )
+
+
+def _situation(turn: Turn) -> Situation:
+    text = turn.text[:TOPIC_CHARACTERS]
+    return Situation(
+        emotion=(turn.emotion and turn.emotion.primary) or None,
+        mode=turn.mode or None,
+        stage=turn.stage_number,
+        topics=tuple(name for name, phrases in TOPICS.items() if phrases.find(text)),
+        text=text,
+        at=turn.now,
+    )
+
+
+def _shown(candidates: list[Candidate], prompt: Prompt) -> list[Candidate]:
+    for candidate in candidates:
+        if candidate.item not in prompt.remembered:
+            candidate.drop(
+                Reason.IN_HISTORY if candidate.item in prompt.verbatim else Reason.BUDGET
+            )
+    return [candidate for candidate in candidates if candidate.kept]
+
+
+def _uncut(background: Background, cut: list[object]) -> Background:
+    return Background(
+        summary=None if "summary" in cut else background.summary,
+        prior_themes=Themes() if "themes" in cut else background.prior_themes,
+        health=None if "health" in cut else background.health,
+        mood=None if "state" in cut else background.mood,
+        relationship=None if "relationship" in cut else background.relationship,
+    )

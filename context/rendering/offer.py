@@ -1,0 +1,71 @@
+"""Lays out all that a prompt could hold, in the order in which it matters."""
+
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from context.background import Background
+from context.budget import Item, Offer
+from context.curation.curate import Curated
+from context.intent import Intent
+from context.references import Reference
+from context.rendering import transcript
+from context.rendering.ages import age_in_words
+from context.rendering.lines import heading_tokens, line, part
+from context.surfacing import Surfacing
+from context.turn import Turn
+from core.tokens import MESSAGE_OVERHEAD, REPLY_OVERHEAD, count_tokens
+
+# These many memos go before the background, so that a small budget still answers the question.
+BEST_MEMOS = 3
+
+
+@dataclass(frozen=True)
+class Material:
+    intent: Intent
+    references: list[Reference]
+    curated: Curated
+    background: Background
+    surfacing: Surfacing
+    guidance: list[str]
+
+
+def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
+    curated, system = material.curated, turn.request.system
+    wrapping = MESSAGE_OVERHEAD + REPLY_OVERHEAD + count_tokens(f"{system}\n\n" if system else "")
+    required = [Item(system, wrapping, source="system")]
+    required += [line(candidate, turn.at) for candidate in curated.instructions]
+    essential = [line(c, turn.at) for c in (*curated.open_loops, *curated.memos) if c.is_standing]
+    essential += part("rules")
+    summary = part("summary", summary=material.background.summary)
+    retrieved = _retrieved(turn, material)
+    sections = {item.section for item in chain(required, essential, summary, retrieved)} - {""}
+    recent = turn.history.recent if turn.request.held is None else []
+    return Offer(
+        required=[*required, *transcript.current(turn)],
+        recent=list(transcript.spoken(turn, recent, budget)),
+        essential=essential,
+        summary=summary,
+        older=list(transcript.spoken(turn, turn.history.older, budget)),
+        retrieved=retrieved,
+        headings={section: heading_tokens(section) for section in sections},
+    )
+
+
+def _retrieved(turn: Turn, material: Material) -> list[Item]:
+    curated, background, at = material.curated, material.background, turn.at
+    memos = [line(candidate, at) for candidate in curated.memos if not candidate.is_standing]
+    messages = [line(candidate, at) for candidate in curated.recalled]
+    themes = background.prior_themes
+    last_met = age_in_words(themes.last_session_at, at) if themes.last_session_at else ""
+    return [
+        *(line(candidate, at) for candidate in curated.open_loops if not candidate.is_standing),
+        *part("corrections", corrections=material.guidance),
+        *memos[:BEST_MEMOS],
+        *messages[:1],
+        *part("state", turn=turn, material=material, today=f"{at:%A %Y-%m-%d}"),
+        *part("relationship", person=background.relationship),
+        *part("health", health=background.health),
+        *part("themes", prior=themes, last_met=last_met),
+        *filter(None, chain(*zip_longest(memos[BEST_MEMOS:], messages[1:]))),
+        *part("references", references=material.references),
+    ]

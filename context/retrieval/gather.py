@@ -1,0 +1,116 @@
+"""Gathers a turn's candidates from every source, each once and with its relevance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from context.candidates import Candidate, Slot, slot_of
+from context.intent import Depth
+from context.reading import Reading
+from context.retrieval import scope
+from context.retrieval.memos import fetch_for_playbook, fetch_memos
+from context.retrieval.wants import Want, favoured, most_recent
+from context.turn import Turn
+from conversations.models import Message, Session
+from core.errors import Unavailable
+from memory.models import Memo
+from memory.search import Hit, Query, memo_relevance, search
+from playbooks.effects import Effects
+
+HITS_OF_EACH_TYPE = 30
+FROM_THIS_SESSION = 5
+REFLECTIONS = 3
+
+
+@dataclass(frozen=True)
+class Gathered:
+    candidates: list[Candidate]
+    wants: list[Want]
+    limits: dict[Slot, int]
+    degraded: list[str]
+
+
+def gather(turn: Turn, depth: Depth, reading: Reading, effects: Effects) -> Gathered:
+    wants = _wants(turn, reading) if depth.leaves_session else []
+    limits = _limits(turn, reading)
+    fetched = fetch_memos(turn, depth, wants)
+    if depth.leaves_session:
+        fetched += fetch_for_playbook(turn, effects)
+    found: dict[Memo | Message, Candidate] = {}
+    for candidate in fetched:
+        found.setdefault(candidate.item, candidate)
+    degraded: list[str] = []
+    if query := _query(turn, depth, other_sessions=limits[Slot.OTHER_SESSION] > 0):
+        texts = [turn.text, *reading.queries]
+        for text in texts:
+            hits = search(turn.readers, replace(query, text=text))
+            degraded += hits.degraded
+            _merge(found, hits, turn.session)
+        degraded += [] if degraded else _rate_unmatched(list(found.values()), texts)
+    return Gathered(list(found.values()), wants, limits, degraded)
+
+
+def _wants(turn: Turn, reading: Reading) -> list[Want]:
+    preferences = turn.alone.preferences if turn.alone else {}
+    topics = tuple(preferences.get("favourite_topics") or ())
+    wants = [*reading.plan, *favoured(mode=turn.mode, sad=turn.is_sad, favourite_topics=topics)]
+    return wants if turn.text else [*wants, *most_recent(turn.max_memos)]
+
+
+def _limits(turn: Turn, reading: Reading) -> dict[Slot, int]:
+    explicit = any(reference.explicit for reference in reading.references)
+    others = turn.stage.messages_from_other_sessions(
+        turn=turn.history.turn, explicit_reference=explicit
+    )
+    return {
+        Slot.THIS_SESSION: FROM_THIS_SESSION,
+        Slot.OTHER_SESSION: others,
+        Slot.REFLECTION: REFLECTIONS,
+    }
+
+
+def _query(turn: Turn, depth: Depth, *, other_sessions: bool) -> Query | None:
+    has_older = turn.history.recall_up_to is not None
+    if not turn.text or not (depth.leaves_session or (depth == Depth.MINIMAL and has_older)):
+        return None
+    return Query(
+        text=turn.text,
+        limit=max(HITS_OF_EACH_TYPE, turn.max_memos),
+        limit_per_type=True,
+        types=("message", "memo") if depth.leaves_session else ("message",),
+        at=turn.at,
+        person=turn.speaker,
+        messages=scope.recallable_messages(turn, depth, other_sessions=other_sessions),
+        memos=scope.recallable_memos(turn),
+    )
+
+
+def _merge(
+    found: dict[Memo | Message, Candidate], hits: Sequence[Hit], session: Session | None
+) -> None:
+    for hit in hits:
+        candidate = found.setdefault(hit.item, Candidate(hit.item, _slot(hit.item, session)))
+        if candidate.hit is None or hit.relevance > candidate.relevance:
+            candidate.hit, candidate.relevance = hit, hit.relevance
+
+
+def _slot(item: Memo | Message, session: Session | None) -> Slot:
+    if isinstance(item, Memo):
+        return slot_of(item)
+    if item.session is None:
+        return Slot.OTHER_SESSION
+    if item.session == session:
+        return Slot.THIS_SESSION
+    return Slot.REFLECTION if item.session.kind == Session.Kind.REFLECTION else Slot.OTHER_SESSION
+
+
+def _rate_unmatched(candidates: Sequence[Candidate], texts: list[str]) -> list[str]:
+    unrated = [c for c in candidates if c.hit is None and not c.kept]
+    if not unrated:
+        return []
+    try:
+        relevances = memo_relevance([candidate.memo for candidate in unrated], texts).max(axis=1)
+    except Unavailable:
+        return ["embedder"]
+    for candidate, relevance in zip(unrated, relevances, strict=True):
+        candidate.relevance = float(relevance)
+    return []

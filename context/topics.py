@@ -1,0 +1,61 @@
+"""Tells whether a text is about a topic, by its words or by its meaning."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from context.phrases import Phrases, read_data
+from core.embeddings import active_model
+from core.models import EmbeddingModel
+from memory.search.terms import fold, terms
+
+_SUBJECTS = read_data("subjects").values()
+_EVERYDAY = read_data("everyday_topics")
+_NAMED_SUBJECTS = [(Phrases(row["names"]), Phrases(row["words"])) for row in _SUBJECTS]
+
+PAINFUL = Phrases(word for row in _SUBJECTS if row.get("painful") for word in row["words"])
+PERSONAL = Phrases(word for row in _SUBJECTS if row.get("personal") for word in row["words"])
+
+
+def names_topic(text: str, topics: Iterable[str]) -> bool:
+    """Whether the text has every word of some topic, in any form. "Warm" does not name "war"."""
+    present = set(terms(text))
+    return any(
+        present >= wanted if (wanted := set(terms(topic))) else _has_words(text, topic)
+        for topic in topics
+    )
+
+
+def gives_away(text: str, topics: Sequence[str]) -> bool:
+    """Whether the text names a topic, or has a word that is listed for it."""
+    return names_topic(text, topics) or any(words.within(text) for words in _listed(tuple(topics)))
+
+
+def nearness(vectors: np.ndarray, topics: Sequence[str]) -> np.ndarray:
+    """How far each text's nearest topic stands out from everyday ones, in standard deviations.
+
+    Unlike a cosine this has one scale for every embedder, and for short and long texts.
+    """
+    model = active_model()
+    everyday = vectors @ _topic_vectors(model, tuple(_EVERYDAY["topics"])).T
+    nearest = (vectors @ _topic_vectors(model, tuple(topics)).T).max(axis=1)
+    return (nearest - everyday.mean(axis=1)) / everyday.std(axis=1).clip(min=1e-6)
+
+
+def _has_words(text: str, topic: str) -> bool:
+    """For a topic made of words too common to index, such as the name Will."""
+    return bool(fold(topic).strip("* \t\n")) and Phrases([topic]).within(text)
+
+
+@lru_cache(maxsize=1024)
+def _listed(topics: tuple[str, ...]) -> list[Phrases]:
+    return [words for names, words in _NAMED_SUBJECTS if any(map(names.within, topics))]
+
+
+@lru_cache(maxsize=256)
+def _topic_vectors(model: EmbeddingModel, topics: tuple[str, ...]) -> np.ndarray:
+    wordings = _EVERYDAY["wordings"]
+    vectors = model.embed([wording.format(topic) for topic in topics for wording in wordings])
+    sums = vectors.reshape(len(topics), len(wordings), -1).sum(axis=1)
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True)
