@@ -50,7 +50,7 @@ def with_amounts_of(source: Reading, target: Reading, dropped: Terms = frozenset
 
 
 def _with_code_of(reply: str, memo: str) -> str:
-    """Puts the reply's one new `command` in the place of the one that it quotes, or the only one."""
+    """Puts the reply's new `command` in place of the one that it quotes, or the only one."""
     old, new = set(CODE.findall(memo)), set(CODE.findall(reply))
     wrong, right = old & new or old, new - old
     return memo.replace(wrong.pop(), right.pop()) if len(wrong) == len(right) == 1 else ""

@@ -29,7 +29,8 @@ def inferred_conflict(old: Reading, new: Reading) -> Judgement | None:
 def sees_conflict(old: Reading, new: Reading) -> bool:
     """A check on the rules, which a wrong parse can mislead."""
     # The model is blind to near numbers, to nicknames and to "used to".
-    if clashing(old.measures, new.measures) or names_differ(old, new) or old.terms == new.terms:
+    ends_it = old.terms == new.terms and any(fact.ended for fact in old.facts + new.facts)
+    if clashing(old.measures, new.measures) or names_differ(old, new) or ends_it:
         return True
     orders = (new.text, old.text), (old.text, new.text)
     return any(infer(*order).contradiction >= 0.5 for order in orders)

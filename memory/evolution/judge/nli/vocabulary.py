@@ -9,7 +9,7 @@ from array import array
 from pathlib import Path
 
 WORD_START = "▁"
-LONGEST_PIECE = 16
+LONGEST_PIECE = 32
 # These ids come before every piece of text, so a "[SEP]" that someone types stays text.
 START, SEPARATOR, UNKNOWN = 1, 2, 3
 UNKNOWN_SCORE = -30.0

@@ -83,7 +83,8 @@ def _is_verb(word: Word, slot: str) -> bool:
     if slot == SUBJECT:
         return word.term in VERBS["reporting"] and word.head.dep_ == "nsubj"
     phrasal = len(word.tokens) > 1 and word.term in CHANGING
-    return slot == VERB or phrasal or (word.head.dep_ == "acomp" and word.term in VERBS["many"])
+    state = word.head.dep_ == "acomp" and word.term in VERBS["many"]
+    return slot == VERB or phrasal or state or word.term in NEGATIVES
 
 
 def _is_denied(markers: Terms, verbs: list[str]) -> bool:
