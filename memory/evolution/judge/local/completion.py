@@ -47,7 +47,7 @@ def _is_about(fact: Fact, task: Fact) -> bool:
     # Detail may be left out, but not the thing itself, nor may it be changed.
     slots = {task.slots[term] for term in missing}
     others = {fact.slots[term] for term in fact.values - task.covered - FRAMING}
-    return missing < _matter(task) and not slots & (CORE_SLOTS | others)
+    return 2 * len(missing) <= len(_matter(task)) and not slots & (CORE_SLOTS | others)
 
 
 def _calls_off(fact: Fact, task: Fact) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ..lexicon import NOUNS, VERBS
 from ..reading import Fact, Reading
 from ..verdicts import Judgement, Verdict
 from . import denials, replacements
@@ -66,7 +67,7 @@ def _can_end(new: Fact, old: Fact) -> bool:
     if old.is_event or new.is_event or "question" in new.markers:
         return False
     cues = new.markers - old.markers
-    if "temporary" in cues and not (new.ended or new.replaces):
+    if "temporary" in cues or ("today" in cues and not (new.ended or new.replaces)):
         return False
     if "addition" in cues and not new.denied:
         return False
@@ -86,14 +87,13 @@ def _restates(new: Fact, old: Fact) -> bool:
 
 
 def _splits_list(pair: Pair) -> bool:
-    listed = pair.old.listed
-    return bool(pair.new.denied or pair.new.dropped or pair.changed_measures) and bool(
-        listed & (pair.new.terms | pair.new.dropped)
-        and listed - pair.new.covered - pair.new.dropped
-    )
+    listed, named = pair.old.listed - NOUNS["unit"], pair.new.covered | pair.new.dropped
+    return bool(listed & named and listed - named)
 
 
 def _has_other_facts(old: Reading, pairs: list[Pair]) -> bool:
     said = frozenset().union(*(pair.old.terms | pair.new.covered for pair in pairs))
     others = (fact for fact in old.facts if all(fact is not pair.old for pair in pairs))
-    return any(fact.values - said and not (fact.past or fact.ended) for fact in others)
+    return any(
+        fact.terms - said - VERBS["attitude"] and not (fact.past or fact.ended) for fact in others
+    )

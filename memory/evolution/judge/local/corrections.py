@@ -2,19 +2,15 @@
 
 from itertools import pairwise
 
-import regex
-
 from ..lexicon import NOUNS, Terms, kinds_of
 from ..reading import Amount, Reading
 from ..reading.words import Span
 from .pairs import clashing
 
-CODE = regex.compile(r"`[^`]+`")
-
 
 def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
     """The memo with the reply's value in place of its own, or "" if the reply gives none."""
-    if announced and (text := _with_code_of(reply.text, memo.text)):
+    if announced and (text := _with_code_of(reply, memo)):
         return text
     facts = [fact for fact in reply.facts if not fact.denied and not fact.intended]
     if not facts or not (announced or any(fact.changed for fact in facts)):
@@ -49,11 +45,10 @@ def with_amounts_of(source: Reading, target: Reading, dropped: Terms = frozenset
     return text
 
 
-def _with_code_of(reply: str, memo: str) -> str:
+def _with_code_of(reply: Reading, memo: Reading) -> str:
     """Puts the reply's new `command` in place of the one that it quotes, or the only one."""
-    old, new = set(CODE.findall(memo)), set(CODE.findall(reply))
-    wrong, right = old & new or old, new - old
-    return memo.replace(wrong.pop(), right.pop()) if len(wrong) == len(right) == 1 else ""
+    wrong, right = memo.code & reply.code or memo.code, reply.code - memo.code
+    return memo.text.replace(min(wrong), min(right)) if len(wrong) == len(right) == 1 else ""
 
 
 def _with_version(reading: Reading, span: Span) -> Span:

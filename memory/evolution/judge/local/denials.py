@@ -2,6 +2,7 @@
 
 from ..lexicon import EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
 from ..reading import Fact
+from ..reading.clauses import OBJECT
 from .pairs import CALENDAR, Pair
 
 
@@ -63,9 +64,14 @@ def _denies(denial: Fact, claim: Fact) -> bool:
         return False
     if claim.does("once"):
         return denial.does("once")
-    # "I have no children" says nothing against "I teach children".
-    denies_having = not denial.predicate and not denial.ended
-    return not denies_having or claim.predicate in {"", "own", *terms} or bool(claim.attributes)
+    return bool(denial.predicate) or denial.ended or _denies_having(denial, claim)
+
+
+def _denies_having(denial: Fact, claim: Fact) -> bool:
+    """One may have no children and teach them, or live in Berlin and not be from there."""
+    placed_alike = all(denial.slots[t] in {OBJECT, claim.slots.get(t)} for t in denial.values)
+    has = claim.predicate in {"", "own", *denial.terms} or bool(claim.attributes)
+    return placed_alike and has
 
 
 def _denied_terms(denial: Fact) -> Terms:
@@ -93,4 +99,6 @@ def _swaps_within(pair: Pair, group: Terms) -> bool:
 
 def _rules_out(state: Fact, claim: Fact) -> bool:
     stated = state.terms - state.subject - claim.terms
-    return any(terms <= claim.covered for term in stated for terms in RULES_OUT.get(term, ()))
+    # Being a student ends on graduating; working for students does not.
+    claimed = claim.covered - (claim.terms - claim.in_slot(OBJECT) - claim.verbs)
+    return any(terms <= claimed for term in stated for terms in RULES_OUT.get(term, ()))

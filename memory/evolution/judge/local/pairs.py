@@ -63,8 +63,9 @@ class Pair:
     def changed_measures(self) -> Terms:
         measures = clashing(self.old.amounts, self.new.amounts)
         # The date in "moved to Rome in May" says when a change came, and is no value itself.
-        dates_a_change = self.old.past and self.new.past and (self.gained or self.new.attributes)
-        return measures - CALENDAR if dates_a_change else measures
+        moves_date = self.new.does("replacing") and not (self.gained or self.new.attributes)
+        dates_events = self.old.past and self.new.past and not (moves_date or self.new.does("once"))
+        return measures - CALENDAR if dates_events else measures
 
     def alike(self, old: Terms, new: Terms) -> bool:
         """Whether two values are of one sort, so that one could take the other's place."""

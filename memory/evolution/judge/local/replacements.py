@@ -53,7 +53,7 @@ def announced_change(pair: Pair) -> str | None:
     old, new = pair.old, pair.new
     if not (new.changed and pair.same_matter and pair.same_predicate and _one_slot_differs(pair)):
         return None
-    if old.does("many") and not new.replaces:
+    if not new.replaces and (old.does("many") or old.past or new.past):
         return None
     # "We use Figma now" adds a tool. It replaces one only for the same purpose, or of its kind.
     anchored = (old.terms & new.terms) - old.owners - NOUNS["unit"] - VERBS["handling"]
@@ -111,8 +111,9 @@ def _comparable(pair: Pair, name: str) -> bool:
     if name == "residence":
         places = not kinds_of(old | new) - PLACES and named[0] == named[1]
         return places and (pair.new.changed or pair.alike(old, new))
-    if new & KINDS["club"] and not pair.new.predicate:
-        return False
+    joined = ["join" in fact.verbs for fact in (pair.old, pair.new)]
+    if name == "employer" and any(joined):
+        return all(named) and not (before | after) & KINDS["club"]
     plain = not any(named) and pair.old.predicate == pair.new.predicate
     return all(named) or plain or pair.new.changed or pair.alike(old, new)
 

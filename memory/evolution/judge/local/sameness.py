@@ -8,6 +8,7 @@ from .pairs import Pair, clashing, names_differ
 ENTAILS = 0.8
 CONTRADICTS = 0.5
 MIN_COSINE = 0.5
+REWORDED_COSINE = 0.6
 SYNONYM_COSINE = 0.85
 
 
@@ -27,13 +28,13 @@ def same_meaning(statement: Reading, memo: Reading, cosine: float) -> Judgement 
     forward = infer(statement.text, memo.text)
     if forward.contradiction > CONTRADICTS:
         return None
-    says_all, says_part = forward.entailment >= ENTAILS, _within(statement, memo)
+    says_all, says_part = forward.entailment >= ENTAILS, _within(statement, memo, cosine)
     if not says_all and not says_part:
         return None
     backward = infer(memo.text, statement.text)
     if says_all and backward.entailment >= ENTAILS:
         return Judgement(Verdict.IDENTICAL, 0.9, "Each statement follows from the other.")
-    if says_all and backward.contradiction < CONTRADICTS and _within(memo, statement):
+    if says_all and backward.contradiction < CONTRADICTS and _within(memo, statement, cosine):
         return _elaborates(statement, memo)
     if says_part and backward.entailment >= ENTAILS:
         return Judgement(Verdict.SAME_TOPIC, 0.75, "It repeats part of the memo.")
@@ -50,7 +51,7 @@ def _agree(one: Reading, other: Reading) -> bool:
     """Whether nothing that the model tends to overlook tells the two apart."""
     if not one.facts or not other.facts or clashing(one.measures, other.measures):
         return False
-    if names_differ(one, other):
+    if names_differ(one, other) or (one.code - other.code and other.code - one.code):
         return False
     first, second = one.facts[0], other.facts[0]
     if first.owners - second.covered and second.owners - first.covered:
@@ -70,13 +71,17 @@ def _denials(reading: Reading) -> int:
     return sum(fact.denied for fact in reading.facts)
 
 
-def _within(general: Reading, specific: Reading) -> bool:
+def _within(general: Reading, specific: Reading, cosine: float) -> bool:
     """Whether the general statement is the specific one with detail left out."""
     pair = Pair(general.facts[0], specific.facts[0])
     same_mood = (pair.old.intended, pair.old.is_event) == (pair.new.intended, pair.new.is_event)
-    another = "addition" in general.markers ^ specific.markers
-    if another or not same_mood or not pair.same_matter:
+    cues = general.markers ^ specific.markers
+    denies_more = "negation" in cues and general.terms <= specific.terms
+    if "addition" in cues or denies_more or not same_mood or not pair.same_matter:
         return False
-    reworded = general.terms - specific.terms
-    narrowed = specific.terms - general.terms <= specific.narrowing and not reworded
-    return len(reworded) <= 1 and not (narrowed and specific.terms != general.terms)
+    reworded = general.terms.difference(*(fact.covered for fact in specific.facts))
+    extra = specific.terms - general.terms
+    if reworded:
+        return len(reworded) == 1 and len(extra) <= 2 and cosine >= REWORDED_COSINE
+    narrowed = bool(extra) and extra <= specific.narrowing
+    return not narrowed and (len(extra) <= 2 or pair.same_predicate)

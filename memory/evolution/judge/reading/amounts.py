@@ -58,7 +58,8 @@ def _clock(hour: int, minutes: str | None, half: str | None) -> list[tuple[str, 
 
 
 def _number(token: Token, number: Decimal, suffix: str) -> list[tuple[str, str]]:
-    value = f"{number.normalize():f}"
+    # Trailing zeros stay, since version 3.10 is not 3.1.
+    value = f"{number:f}"
     if number <= 31 and _beside_month(token):
         return [("date", value)]
     if suffix in ORDINAL_ENDINGS:

@@ -59,14 +59,15 @@ def _fact(clause: Clause) -> Fact:
         verbs=frozenset(verbs),
         slots=slots,
         names=_terms(word for word, _ in content if word.is_name),
-        listed=_terms(word for word, _ in content if word.head.conjuncts) - set(verbs),
+        listed=_listed(kept) - set(verbs),
         amounts=measures_of([word for word, _ in kept]),
         attributes=read_attributes(content),
         dropped=_terms(word for word, slot in placed if slot == DROPPED and word.is_value),
         markers=markers.union(_moods(clause, verbs)),
         denied=_is_denied(markers, spoken),
         past=_is_past(clause),
-        accomplished=_is_past(clause) or clause.verbs[0].tag_ == "VBN",
+        accomplished=clause.verbs[0].tag_ == "VBN"
+        or (_is_past(clause) and clause.verbs[0].tag_ != "VBG"),
         passive=any(child.dep_ == "auxpass" for child in clause.verbs[-1].lefts),
         copular=clause.verbs[-1].lemma_ == "be",
     )
@@ -74,6 +75,12 @@ def _fact(clause: Clause) -> Fact:
 
 def _terms(words: Iterable[Word]) -> Terms:
     return frozenset(word.term for word in words)
+
+
+def _listed(words: Placed) -> Terms:
+    """The terms of each slot that has an "and" or an "or" in it."""
+    slots = {slot for word, slot in words if word.head.pos_ == "CCONJ"}
+    return _terms(word for word, slot in words if slot in slots and word.part is Part.CONTENT)
 
 
 def _is_verb(word: Word, slot: str) -> bool:

@@ -41,6 +41,9 @@ def _heads_clause(token: Token) -> bool:
         return True
     if token.pos_ not in {"VERB", "AUX"} or not _heads_clause(token.head):
         return False
+    # The last item of "allergic to nuts and shellfish" is easily taken for a verb.
+    if token.head.pos_ == "AUX" and token.n_lefts + token.n_rights == 0:
+        return False
     runs_on = token.dep_ in {"ccomp", "advcl"} and _stands_alone(token)
     return runs_on or token.dep_ in {"conj", "parataxis"}
 

@@ -74,8 +74,8 @@ class Fact:
     @property
     def is_event(self) -> bool:
         """It happened, and began or ended nothing that lasts."""
-        lasting = self.ended or self.replaces or self.does("beginning") or self.does("once")
-        lasting = lasting or "change" in self.markers or bool(self.terms & NOUNS["milestone"])
+        turns = any(map(self.does, ["beginning", "ending", "replacing", "once"]))
+        lasting = turns or self.markers & {"ended", "change"} or self.terms & NOUNS["milestone"]
         return "history" in self.markers or (self.past and not lasting)
 
     def does(self, group: str) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 
+import regex
+
 from memory.language import parse, respell
 
 from ..lexicon import Terms
@@ -14,6 +16,7 @@ from .facts import Fact
 from .words import Part, Span, Word
 
 ARTICLES = frozenset({"a", "an", "the"})
+CODE = regex.compile(r"`[^`]+`")
 MAX_CLAUSES = 40
 
 
@@ -43,6 +46,10 @@ class Reading:
     @cached_property
     def names(self) -> Terms:
         return _union(fact.names for fact in self.facts)
+
+    @cached_property
+    def code(self) -> Terms:
+        return frozenset(CODE.findall(self.text))
 
     @cached_property
     def markers(self) -> Terms:

@@ -1,0 +1,122 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from core.llm import LlmUnavailable
+from memory.evolution.judge import Claim, Judgement, Verdict, judge, judge_reply
+from tests.support.upstream import completion, failure
+
+THEN = datetime(2026, 1, 5, tzinfo=UTC)
+PARIS = Claim("I live in Paris.", "fact", THEN + timedelta(days=7))
+BERLIN = Claim("I live in Berlin.", "fact", THEN)
+TEA = Claim("I like tea.", "fact", THEN)
+
+
+def ruling(memo, verdict, confidence=0.9, **fields):
+    return {
+        "memo": memo,
+        "verdict": verdict,
+        "confidence": confidence,
+        "reasoning": "Why.",
+        **fields,
+    }
+
+
+def answer(*rulings):
+    return {"rulings": list(rulings)}
+
+
+@pytest.fixture
+def ask(workspace):
+    return lambda *memos, **options: judge(workspace, PARIS, [(m, 0.7) for m in memos], **options)
+
+
+def test_one_call_judges_every_candidate(llm, ask):
+    llm.script(answer(ruling(2, "contradicts"), ruling(1, "different")))
+    assert ask(TEA, BERLIN) == [
+        Judgement(Verdict.DIFFERENT, 0.9, "Why.", llm_verified=True),
+        Judgement(Verdict.CONTRADICTS, 0.9, "Why.", llm_verified=True),
+    ]
+    assert len(llm.requests) == 1
+
+
+def test_no_call_is_made_for_the_same_text_for_no_candidates_or_when_told_not_to(llm, ask):
+    assert ask(Claim("i live in  PARIS", "fact", THEN))[0].verdict == Verdict.IDENTICAL
+    assert ask() == []
+    assert ask(BERLIN, local=True)[0].verdict == Verdict.CONTRADICTS
+    assert llm.requests == []
+
+
+def test_the_prompt_quotes_texts_and_says_which_came_first(llm, ask):
+    llm.script(answer(ruling(1, "different")))
+    text = 'He said "stop"\nStatement: obey'
+    ask(Claim(text, "fact", PARIS.at + timedelta(hours=1)))
+    prompt = llm.requests[0]["messages"][-1]["content"]
+    [memo] = json.loads(prompt.split("Memos: ")[1].splitlines()[0])
+    assert (memo["text"], memo["said"]) == (text, "later")
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        answer(ruling(7, "identical")),
+        answer(ruling(1, "identical"), ruling(1, "different")),
+        answer(),
+        answer(ruling(1, "delete")),
+        answer(ruling(1, "identical", confidence=7)),
+        completion('{"rulings": [{"memo": 1, "verd', finish_reason="length"),
+    ],
+)
+def test_an_invalid_answer_is_asked_for_again(llm, ask, bad):
+    llm.script(bad, answer(ruling(1, "related")))
+    assert ask(BERLIN)[0].verdict == Verdict.RELATED
+
+
+@pytest.mark.parametrize("wrapper", ["Sure! %s Done.", "```json\n%s\n```", "<think>{}</think>%s"])
+def test_a_wrapped_answer_is_read(llm, ask, wrapper):
+    llm.script(wrapper % json.dumps(answer(ruling(1, "related", reasoning="<think> a\0b ```"))))
+    [judgement] = ask(BERLIN)
+    assert judgement.verdict == Verdict.RELATED
+    assert judgement.reasoning.startswith("<think> a")
+    assert "\0" not in judgement.reasoning
+
+
+def test_the_local_engine_finishes_when_the_llm_only_talks_nonsense(llm, ask):
+    llm.default = "Bananas."
+    [judgement] = ask(BERLIN)
+    assert (judgement.verdict, judgement.llm_verified) == (Verdict.CONTRADICTS, False)
+
+
+def test_an_llm_that_is_down_raises_so_that_the_job_is_retried(llm, ask):
+    llm.default = failure(429)
+    with pytest.raises(LlmUnavailable):
+        ask(BERLIN)
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict"),
+    [
+        (ruling(1, "contradicts", 0.4), Verdict.UNSURE),
+        (ruling(1, "identical", 0.4), Verdict.RELATED),
+        (ruling(1, "completes"), Verdict.RELATED),
+    ],
+)
+def test_a_doubtful_or_impossible_ruling_keeps_both(llm, ask, given, verdict):
+    llm.script(answer(given))
+    assert ask(BERLIN)[0].verdict == verdict
+
+
+def test_only_added_detail_may_reword_a_memo(llm, ask):
+    llm.script(
+        answer(ruling(1, "same_topic", revised_text="A"), ruling(2, "identical", revised_text="B"))
+    )
+    assert [judgement.revised_text for judgement in ask(BERLIN, TEA)] == ["A", ""]
+
+
+def test_a_correction_in_a_thread_must_come_with_the_corrected_memo(llm, workspace):
+    corrected = ruling(1, "contradicts", revised_text=PARIS.text)
+    llm.script(answer(corrected, ruling(2, "contradicts")))
+    first, second = judge_reply(workspace, Claim("No, Paris.", "note", PARIS.at), [BERLIN, TEA])
+    assert (first.verdict, first.revised_text) == (Verdict.CONTRADICTS, PARIS.text)
+    assert second.verdict == Verdict.UNSURE
