@@ -14,6 +14,7 @@ from typing import Self
 import httpx2
 
 from config.launcher.database import EmbeddedDatabase
+from config.launcher.up import is_healthy
 from core import folders
 
 MEMOTIDE = (sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py"))
@@ -107,13 +108,6 @@ class Stack:
         if self.process.poll() is not None:
             raise RuntimeError(f"up ended with status {self.process.returncode}:\n{self.output()}")
         return is_healthy(self.url)
-
-
-def is_healthy(url: str) -> bool:
-    try:
-        return httpx2.get(f"{url}/healthz", trust_env=False).status_code == 200
-    except httpx2.TransportError:
-        return False
 
 
 def free_port() -> int:

@@ -32,10 +32,10 @@ def reserve(host: str, port: int) -> socket.socket:
     return listener
 
 
-def local_address(listener: socket.socket) -> str:
+def local_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _bind(listener: socket.socket, host: str, port: int) -> None:

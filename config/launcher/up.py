@@ -8,11 +8,12 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import NoReturn
+from urllib.parse import urlsplit
 
 from config.launcher.child import Child
 from config.launcher.console import LaunchError, say
 from config.launcher.database import EmbeddedDatabase, database_in_use
-from config.launcher.listener import add_address_arguments, local_address, reserve
+from config.launcher.listener import add_address_arguments, local_url, reserve
 from config.launcher.maintenance import servers_are_paused
 
 TICK = 0.5
@@ -35,7 +36,7 @@ def up(arguments: list[str]) -> int:
 
 
 def _prepare(listener: socket.socket, *, demo: bool) -> int:
-    status = _run("prepare", "--url", f"http://{local_address(listener)}")
+    status = _run("prepare", "--url", local_url(listener))
     return _run("load_demo") if demo and not status else status
 
 
@@ -51,12 +52,12 @@ def _serve(listener: socket.socket, database: EmbeddedDatabase | None) -> NoRetu
         worker = stack.enter_context(_running(Child("worker")))
         # Both wind down at once, not one after the other.
         stack.callback(web.ask_to_stop)
-        while not _is_healthy(local_address(listener)):
+        while not is_healthy(local_url(listener)):
             if web.exit_code() is not None:
                 raise LaunchError("The web server did not start; its error is above.")
             _revive([worker], database)
             time.sleep(TICK / 5)
-        print(f"Memotide is ready at http://{local_address(listener)}/", flush=True)
+        print(f"Memotide is ready at {local_url(listener)}/", flush=True)
         while True:
             if servers_are_paused():
                 _pause([web, worker])
@@ -90,9 +91,9 @@ def _revive(children: list[Child], database: EmbeddedDatabase | None) -> None:
             child.restart()
 
 
-def _is_healthy(address: str) -> bool:
+def is_healthy(url: str) -> bool:
     try:
-        with closing(http.client.HTTPConnection(address, timeout=5)) as connection:
+        with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=5)) as connection:
             connection.request("GET", "/healthz")
             return connection.getresponse().status == 200
     except (OSError, http.client.HTTPException):
