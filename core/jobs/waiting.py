@@ -1,8 +1,8 @@
 import time
 
-from django.db import connection
 from django.db.models import Max
 
+from core.connections import release_connection
 from core.jobs.kinds import Priority
 from core.models import Job, Workspace
 
@@ -26,7 +26,6 @@ def wait_for_jobs(workspace: Workspace, *, priority: int) -> bool:
             stalled = waited > STALLED_SECONDS and owed.exclude(error="").exists()
             if stalled or waited > TIMEOUT_SECONDS:
                 return False
-            if not connection.in_atomic_block:
-                connection.close()  # Back to the pool while we sleep.
+            release_connection()
             time.sleep(min(0.02 + waited / 20, 0.5))
     return jobs.failed().count() <= failed

@@ -11,6 +11,7 @@ import pybreaker
 from django.conf import settings
 from pydantic import BaseModel
 
+from core.connections import release_connection
 from core.llm.errors import LlmUnavailable, LlmUnusable
 from core.llm.spending import count_call, count_tokens
 from core.models import Workspace
@@ -72,6 +73,7 @@ def _one_probe() -> Iterator[None]:
 def _send(workspace: Workspace, request: dict[str, Any]) -> str | None:
     """The reply's text, empty if there is none to use; None if the request was refused."""
     count_call(workspace)
+    release_connection()
     try:
         response = openai_client().chat.completions.create(**request)
     except openai.APIStatusError as error:
