@@ -1,0 +1,100 @@
+"""Store one turn and its reply, once, however many requests they take."""
+
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from context.chat.protocol import UserTurn
+from conversations.models import Message, Session
+from conversations.services import (
+    NewMessage,
+    create_session,
+    ensure_people,
+    store_messages,
+    update_message,
+)
+from core.errors import Conflict, NotFound
+from core.models import Workspace
+from core.text import digest
+
+RETRY_WINDOW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    workspace: Workspace
+    person: str
+    session: str
+    #: The stored user turn; None if there were no words, or they have since been deleted.
+    message: Message | None
+    assistant_opens: bool = False
+
+
+def open_exchange(
+    *, workspace: Workspace, person: str, session: str | None, turn: UserTurn | None
+) -> Exchange:
+    session = session or _private_session(workspace, person)
+    if turn is None:
+        return Exchange(workspace, person, session, None, assistant_opens=True)
+    id = _turn_id(workspace, person, session, turn)
+    stored = workspace.messages.filter(session__external_id=session, external_id=id)
+    store_messages(
+        workspace=workspace, session=session, messages=[NewMessage(turn.text, id, person=person)]
+    )
+    return Exchange(workspace, person, session, stored.first())
+
+
+def store_reply(*, exchange: Exchange, text: str) -> None:
+    """A reply to a retry takes the place of the first, since it is the one that the person saw."""
+    workspace, question = exchange.workspace, exchange.message
+    text = text[: workspace.policy.limits.message_characters]
+    id = f"{question.external_id}-reply" if question else uuid.uuid4().hex
+    reply = NewMessage(text, id, role=Message.Role.ASSISTANT, person=exchange.person)
+    # The model takes a while. The person may have left, or been erased, in the meantime.
+    with suppress(Conflict, NotFound), transaction.atomic():
+        if not (text and _still_wanted(exchange)):
+            return
+        replies = workspace.messages.filter(session__external_id=exchange.session, external_id=id)
+        if earlier := replies.first():
+            update_message(message=earlier, text=text)
+        else:
+            store_messages(workspace=workspace, session=exchange.session, messages=[reply])
+
+
+def _still_wanted(exchange: Exchange) -> bool:
+    if exchange.assistant_opens:
+        return exchange.workspace.people.filter(external_id=exchange.person).exists()
+    if exchange.message is None:
+        return False
+    # Erasure and deletion of the session take this lock too.
+    Session.objects.select_for_update(no_key=True).filter(pk=exchange.message.session_id).first()
+    return Message.objects.filter(pk=exchange.message.pk).exists()
+
+
+def _private_session(workspace: Workspace, person: str) -> str:
+    """Named after the person's row, so that one who is erased and returns starts afresh."""
+    row = ensure_people(workspace=workspace, ids=[person])[person]
+    id = f"chat-{digest(person, row.created_at.timestamp())[:20]}"
+    session, _ = create_session(workspace=workspace, id=id, people=[person])
+    if session.people.exclude(pk=row.pk).exists():
+        raise Conflict("metadata.session", f"Others have joined {id!r}, so name the session.")
+    return id
+
+
+def _turn_id(workspace: Workspace, person: str, session: str, turn: UserTurn) -> str:
+    """A retry gets the id that the turn already has; the same words said later get a new one."""
+    prefix = f"turn-{digest(person, turn.fingerprint)[:20]}-"
+    theirs = workspace.messages.filter(
+        session__external_id=session, person__external_id=person, role=Message.Role.USER
+    )
+    # Without history, "yes" looks like any other "yes", so only the latest turn can be the same.
+    recent = list(theirs.order_by("-at", "-pk")[: 20 if turn.has_history else 1])
+    for message in recent:
+        fresh = timezone.now() - message.at < RETRY_WINDOW
+        if message.external_id.startswith(prefix) and (fresh or turn.in_tool_round):
+            return message.external_id
+    return prefix + digest(recent[0].external_id if recent else None)[:8]
