@@ -6,6 +6,7 @@ A reader gets the match, today's date and the direction (-1 or 1) that the sente
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
 
 import regex
 
@@ -52,7 +53,11 @@ class Expression:
     anchored: bool = True
 
     def matches(self, text: str) -> list[Match]:
-        return list(regex.finditer(rf"(?i)(?<![\w/`:.-])(?:{self.source})(?![\w/`-]|:\d)", text))
+        return list(self._pattern.finditer(text))
+
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        return regex.compile(rf"(?i)(?<![\w/`:.-])(?:{self.source})(?![\w/`-]|:\d)")
 
 
 def count_of(match: Match) -> int:
@@ -168,7 +173,7 @@ EXPRESSIONS = (
     Expression(
         rf"(?<!the |my |our |her |his )(?:earlier |later )?{STEP} (?!day){UNIT}", _stepped_unit
     ),
-    Expression(r"(?<=(?:over|at|on) )the (?P<unit>weekend)(?! of)", _stepped_unit, anchored=False),
+    Expression(r"(?:over|at) the (?P<unit>weekend)(?! of)", _stepped_unit, anchored=False),
     Expression(rf"(?<!the ){STEP} (?P<season>{'|'.join(SEASONS)})", _season),
     Expression(rf"(?<!the ){STEP} (?!may [a-z]){MONTH}", _named_month),
     Expression(

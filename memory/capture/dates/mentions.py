@@ -16,7 +16,7 @@ FORWARD = regex.compile(r"(?i)\b(?:to|until|till|by|for|starting) $")
 BACKWARD = regex.compile(r"(?i)\bsince $")
 # After these a date needs no preposition of its own.
 GOVERNED = regex.compile(
-    r"(?i)\b(?:on|in|at|by|for|from|since|until|till|to|of|before|after|over|during|through|than"
+    r"(?i)\b(?:on|in|by|for|from|since|until|till|to|of|before|after|over|during|through|than"
     r"|between|early|late) $"
 )
 COPULA = regex.compile(r"(?i) (?:is|was|has|will)\b")
@@ -63,6 +63,7 @@ def _written_out(before: str, said: str, after: str, period: Period) -> str:
         return before + said + after
     if after.startswith("'s"):
         return f"{before}{said}'s ({period.name}){after[2:]}"
+    before = regex.sub(r"(?i)^just $", "", before)
     stands_bare = GOVERNED.search(before) or (not before and COPULA.match(after))
     words = period.name if stands_bare else f"{period.preposition} {period.name}".strip()
     return before + (words if before else words[0].upper() + words[1:]) + after

@@ -6,9 +6,12 @@ begin. Each piece then either opens a clause or is joined back on to the one bef
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
+from memory.capture.local.coordination import borrowed_subject
+from memory.capture.local.questions import asks, interrupts
+from memory.capture.local.syntax import FINITE, SUBJECTS
 from memory.capture.local.trimming import trimmed
 from memory.capture.words import CUES, GRAMMAR
 from memory.language import parse
@@ -16,8 +19,6 @@ from memory.language import parse
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
-SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
-FINITE = ("VBZ", "VBP", "VBD", "MD")
 PAUSES = (",", ";", ":", "-", "--", "–", "—", "...", "…")
 
 
@@ -29,23 +30,11 @@ def split(sentence: str) -> list[str]:
     starts, lent = [0], {0: ""}
     for piece, following in zip(pieces[1:], [*pieces[2:], None], strict=False):
         current = doc[starts[-1] : piece.start]
-        subject = _shared_subject(piece, doc)
+        subject = borrowed_subject(_body(piece))
         if subject or _opens_clause(piece, current, following):
             starts.append(piece.start)
             lent[piece.start] = subject
     return [_text(doc[start:end], lent[start]) for start, end in pairwise([*starts, len(doc)])]
-
-
-def asks(span: Span | Doc) -> bool:
-    """Whether the words open as a question does, with or without its mark."""
-    if len(span) < 2:
-        return False
-    first, second = span[0], span[1]
-    if first.lower_ in GRAMMAR["question_words"]:
-        verb = next((t for t in span[1:4] if t.pos_ in ("AUX", "PRON", "DET", "VERB")), first)
-        return verb.pos_ == "AUX" or verb.lemma_ == "do" or first.lower_ in ("who", "why")
-    is_inverted = first.lower_ in GRAMMAR["auxiliaries"] and second.lower_ in GRAMMAR["subjects"]
-    return is_inverted or bool(GRAMMAR["requests"].opening(span.text))
 
 
 def _could_begin_clause(token: Token) -> bool:
@@ -61,7 +50,10 @@ def _could_begin_clause(token: Token) -> bool:
 
 def _joins_subjects(conjunction: Token) -> bool:
     """True of the "and" in "my wife and I agreed"."""
-    return conjunction.dep_ == "cc" and conjunction.head.dep_ in SUBJECTS
+    if conjunction.dep_ == "cc" and conjunction.head.dep_ in SUBJECTS:
+        return True
+    before = takewhile(lambda t: t.text not in PAUSES, reversed(conjunction.doc[: conjunction.i]))
+    return conjunction.lower_ == "and" and not any(t.pos_ in ("VERB", "AUX") for t in before)
 
 
 def _runs_on(token: Token) -> bool:
@@ -69,10 +61,9 @@ def _runs_on(token: Token) -> bool:
     before, earlier = token.nbor(-1), token.doc[max(0, token.i - 4) : token.i]
     if before.lower_ in GRAMMAR["subordinators"] or before.pos_ in ("AUX", "SCONJ", "CCONJ"):
         return False
-    if asks(token.doc[token.i :]):
-        return not any(t.lower_ in GRAMMAR["question_words"] for t in earlier) and (
-            before.lower_ not in GRAMMAR["subjects"]
-        )
+    if interrupts(token.doc[token.i :]):
+        is_asking = any(t.lower_ in GRAMMAR["question_words"] for t in earlier)
+        return not is_asking and before.lower_ not in GRAMMAR["subjects"]
     subject = token.head if token.dep_ == "poss" else token
     if token.lower_ not in GRAMMAR["subjects"] or (
         subject.dep_ not in SUBJECTS and token.text != "I"
@@ -91,11 +82,12 @@ def _opens_clause(piece: Span, current: Span, following: Span | None) -> bool:
     if not body:
         return False
     if _is_lead_in(_body(current)):
-        is_reason = current[0].lower_ in ("since", "as") and asks(body)
-        return is_reason
+        return current[0].lower_ in ("since", "as") and asks(body)
     if asks(body):
         return True
     if _holds_scope(current, joint) or (joint in ("as", "since") and not _gives_reason(body)):
+        return False
+    if _reverses(body) or (joint == "though" and piece[0].nbor(-1).lower_ == "even"):
         return False
     if _is_lead_in(body):
         is_fronted = joint in GRAMMAR["connectives"] or piece[0].nbor(-1).text != ","
@@ -167,6 +159,13 @@ def _holds_scope(current: Span, joint: str) -> bool:
     return is_accord or (joint == "and" and governs)
 
 
+def _reverses(body: Span) -> bool:
+    """True of "I sold it" and a bare "I quit", which undo the clause before."""
+    verbs = [token for token in body if token.lemma_ in GRAMMAR["reversals"]]
+    points_back = any(token.lower_ in ("it", "them") and token.i > body.start for token in body)
+    return bool(verbs) and body[0].text == "I" and (points_back or verbs[0].i == body.end - 1)
+
+
 def _gives_reason(body: Span) -> bool:
     """True after the "since" of "since I'm vegan", not of "since I was ten"."""
     return len(body) > 1 and body[0].text == "I" and body[1].tag_ == "VBP"
@@ -177,35 +176,6 @@ def _reports(span: Span) -> bool:
         token.lemma_ in GRAMMAR["reporting"] or token.lower_ in GRAMMAR["reporting"]
         for token in span
     )
-
-
-def _shared_subject(piece: Span, doc: Doc) -> str:
-    """The "I" that "and work as a nurse" borrows from "I live in Leeds"."""
-    body = _body(piece)
-    verb = next((token for token in body if token.pos_ != "ADV" and token.dep_ != "neg"), None)
-    if verb is None or verb.pos_ not in ("VERB", "AUX") or verb.tag_ == "VBG":
-        return ""
-    head = verb.head if verb.dep_ in ("aux", "auxpass") else verb
-    if head.dep_ != "conj" or any(child.dep_ in SUBJECTS for child in head.children):
-        return ""
-    while head.dep_ == "conj":
-        head = head.head
-    subject = next((child for child in head.lefts if child.dep_ in SUBJECTS), None)
-    is_plain = head.tag_ in FINITE and not any(c.dep_ in ("aux", "neg", "mark") for c in head.lefts)
-    has_own_object = head.i + 2 <= piece.start and any(not c.is_punct for c in verb.rights) | (
-        verb.dep_ == "aux"
-    )
-    if subject is None or not is_plain or not has_own_object or head.dep_ != "ROOT":
-        return ""
-    if any(t.lower_ in GRAMMAR["pointing"] or t.lower_ in GRAMMAR["plural"] for t in body):
-        return ""
-    # A time in front of the subject, as in "Yesterday I ran and swam", holds for both verbs.
-    start = (
-        head.left_edge.i
-        if _is_lead_in(doc[head.left_edge.i : subject.left_edge.i])
-        else subject.left_edge.i
-    )
-    return doc[start : subject.right_edge.i + 1].text
 
 
 def _text(clause: Span, subject: str) -> str:

@@ -7,7 +7,7 @@ from memory.capture.attributes import described
 from memory.capture.dates import with_dates, with_delay_resolved
 from memory.capture.local import clauses, replies
 from memory.capture.local.classifier import classify
-from memory.capture.local.grammar import possible_kinds
+from memory.capture.local.grammar import might_matter, possible_kinds
 from memory.capture.local.references import resolved
 from memory.capture.local.trimming import as_sentence, trimmed
 from memory.capture.statements import Statement, Utterance
@@ -21,36 +21,47 @@ LONGEST_NOTE = 600
 
 
 def read(utterance: Utterance, sentences: list[str]) -> Iterator[Statement]:
-    sentences = [respell(sentence) for sentence in sentences]
-    if implied := replies.implied(utterance, sentences[0]):
-        yield from (replace(s, uses_previous=True) for s in _read(utterance, [implied]))
-    yield from _read(utterance, sentences)
+    waiting = [respell(sentence) for sentence in sentences]
+    if implied := replies.implied(utterance, waiting[0]):
+        yield from (replace(s, uses_previous=True) for s in _claims(utterance, [implied], ""))
+    if utterance.session_kind == "channel":
+        notes, waiting = _notes(utterance, waiting)
+        yield from notes
+    opens_with_pronoun = waiting and GRAMMAR["third_person"].find(waiting[0])
+    yield from _claims(utterance, waiting, replies.said_before(utterance) if opens_with_pronoun else "")
 
 
-def _read(utterance: Utterance, sentences: list[str]) -> Iterator[Statement]:
-    earlier = ""
-    waiting = list(sentences)
-    while waiting:
-        sentence = waiting.pop(0)
-        if utterance.session_kind == "channel" and (note := _note(utterance, sentence, waiting)):
-            yield note
+def _claims(utterance: Utterance, sentences: list[str], previous_turn: str) -> Iterator[Statement]:
+    """One statement for each clause that is worth keeping."""
+    earlier, is_borrowed = previous_turn, True
+    for clause in _clauses(sentences):
+        text = resolved(clause, earlier) if GRAMMAR["third_person"].find(clause) else clause
+        earlier, is_borrowed = text, is_borrowed and text != clause
+        if might_matter(text) and (statement := _judged(utterance, text)):
+            yield _dated(utterance, replace(statement, uses_previous=is_borrowed))
+
+
+def _clauses(sentences: list[str]) -> Iterator[str]:
+    for sentence in filter(None, map(trimmed, sentences)):
+        is_promising = might_matter(sentence) or any(c.isdigit() for c in sentence)
+        yield from filter(None, map(as_sentence, clauses.split(sentence))) if is_promising else [sentence]
+
+
+def _notes(utterance: Utterance, sentences: list[str]) -> tuple[list[Statement], list[str]]:
+    """The notes, each a whole sentence with those that carry it on, and the sentences left over."""
+    notes: list[Statement] = []
+    left, is_open = [], False
+    for sentence in sentences:
+        text = as_sentence(sentence)
+        if is_open and _carries_on(text) and len(notes[-1].text) < LONGEST_NOTE:
+            notes[-1] = replace(notes[-1], text=f"{notes[-1].text} {text}")
             continue
-        for clause in filter(None, map(as_sentence, clauses.split(trimmed(sentence)))):
-            text = resolved(clause, earlier)
-            earlier = text
-            if statement := _judged(utterance, text):
-                yield _dated(utterance, statement)
-
-
-def _note(utterance: Utterance, sentence: str, following: list[str]) -> Statement | None:
-    """A note keeps its sentence whole, and takes from `following` those that carry it on."""
-    note = _judged(utterance, as_sentence(sentence))
-    if note is None or note.kind != "note":
-        return None
-    text = note.text
-    while following and _carries_on(following[0]) and len(text) < LONGEST_NOTE:
-        text += " " + as_sentence(following.pop(0))
-    return _dated(utterance, replace(note, text=text))
+        found = _judged(utterance, text) if " " in text else None
+        if is_open := found is not None and found.kind == "note":
+            notes += [found] if found else []
+        else:
+            left.append(sentence)
+    return [_dated(utterance, note) for note in notes], left
 
 
 def _carries_on(sentence: str) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from memory.capture.local.clauses import SUBJECTS
-from memory.capture.local.trimming import is_companion
+from memory.capture.local.syntax import is_companion, owner_of, root_of, subject_of
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
 if TYPE_CHECKING:
@@ -21,21 +21,21 @@ def features(doc: Doc) -> set[str]:
 
 def _frame(doc: Doc) -> str:
     """Who the sentence is about, and in which tense."""
-    root = next(iter(doc.sents)).root
-    subject = next((child for child in root.children if child.dep_ in SUBJECTS), None)
+    root = root_of(doc)
+    subject = subject_of(root)
     helper = next((child for child in root.lefts if child.dep_ in ("aux", "auxpass")), root)
     tense = {"VBD": "past", "MD": "modal", "VB": "bare"}.get(helper.tag_, "present")
     if root.tag_ == "VBG":
         tense += "-ing"
     if subject is None:
         return "frame:order"
-    owner = next((child.lower_ for child in subject.lefts if child.dep_ == "poss"), "")
+    owner = owner_of(subject)
     who = subject.lower_ if subject.pos_ == "PRON" else "my" if owner in ("my", "our") else "other"
     return f"frame:{who}:{tense}"
 
 
 def _structure(doc: Doc) -> Iterator[str]:
-    root = next(iter(doc.sents)).root
+    root = root_of(doc)
     yield f"root:{root.lemma_.lower()}"
     yield f"root:{root.lemma_.lower()}:{root.tag_}"
     yield f"length:{min(len(doc) // 3, 6)}"
@@ -49,7 +49,7 @@ def _structure(doc: Doc) -> Iterator[str]:
 def _words(doc: Doc) -> Iterator[str]:
     lemmas = ["^", *(token.lemma_.lower() for token in doc if not token.is_punct)]
     yield from (f"word:{lemma}" for lemma in lemmas)
-    yield from (f"pair:{a} {b}" for a, b in zip(lemmas, lemmas[1:], strict=False))
+    yield from (f"pair:{a} {b}" for a, b in pairwise(lemmas))
 
 
 def _classes(doc: Doc) -> Iterator[str]:
@@ -66,5 +66,7 @@ def _classes(doc: Doc) -> Iterator[str]:
             yield "has:companion"
         elif token.lower_ in GRAMMAR["listener"]:
             yield "has:listener"
+        elif token.pos_ == "NOUN":
+            yield "has:vague" if token.lemma_ in GRAMMAR["vague_nouns"] else "has:noun"
         elif token.dep_ == "neg":
             yield "has:negation"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memory.capture.local.clauses import SUBJECTS, asks
+from memory.capture.local.questions import asks
 from memory.capture.local.references import dangling
-from memory.capture.local.trimming import is_companion
+from memory.capture.local.syntax import NOUNS, SUBJECTS, is_companion, root_of, subject_of
 from memory.capture.prose import QUOTATION
-from memory.capture.words import CUES, GRAMMAR
+from memory.capture.words import CUES, GRAMMAR, TOPICS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -20,12 +20,45 @@ KINDS = ABOUT_LIFE | RULES
 NOTHING: frozenset[str] = frozenset()
 
 
+def might_matter(text: str) -> bool:
+    """A test that needs no parse, and that most small talk fails."""
+    if GRAMMAR["speaker"].find(text):
+        return " " in text
+    return " " in text and not text.endswith("?") and not GRAMMAR["elsewhere"].opening(text)
+
+
 def possible_kinds(doc: Doc, session_kind: str) -> frozenset[str]:
     text = doc.text
-    if len(doc) < 3 or text.endswith("?") or asks(doc) or QUOTATION in text:
+    if len(doc) < 3 or text.endswith("?") or asks(doc[:]) or QUOTATION in text:
         return NOTHING
     kinds = _by_subject(doc, session_kind) & _by_references(doc, session_kind)
-    return kinds & RULES if _is_unreal(doc) else kinds
+    if session_kind != "partner":
+        kinds -= _lacking_their_mark(doc)
+    return kinds & RULES if _is_unreal(doc) or _is_vague(doc) else kinds
+
+
+def _lacking_their_mark(doc: Doc) -> set[str]:
+    """These kinds never fade, so a stray one is costly, and each has wording that gives it away."""
+    text, root = doc.text, root_of(doc)
+    is_order = subject_of(root) is None and root.tag_ in ("VB", "VBP") or doc[0].lower_ in ("please", "no")
+    marks = {
+        "instruction": is_order or GRAMMAR["listener"].find(text) or CUES["manner"].find(text),
+        "boundary": CUES["limit"].find(text) or CUES["refusal"].find(text) and GRAMMAR["speaker"].find(text),
+        "agreement": CUES["accord"].find(text),
+        "experiment": CUES["trial"].find(text),
+        "need": CUES["longing"].find(text),
+        "gratitude": CUES["thanks"].find(text),
+    }
+    return {kind for kind, mark in marks.items() if not mark}
+
+
+def _is_vague(doc: Doc) -> bool:
+    """True of "I had an amazing experience", which names nothing."""
+    things = [t for t in doc if t.pos_ in NOUNS and t.lemma_ not in GRAMMAR["times"] or t.tag_ == "NN" and t.pos_ == "PRON"]
+    objects = [t for t in things if t.dep_ not in SUBJECTS]
+    if not objects or any(t.lemma_ not in GRAMMAR["vague_nouns"] for t in things):
+        return False
+    return not any(t.like_num for t in doc) and not any(p.find(doc.text) for p in TOPICS.values())
 
 
 def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
@@ -34,7 +67,7 @@ def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
     if session_kind == "channel":
         return KINDS if is_personal else frozenset({"note", "instruction"})
     if is_personal:
-        is_joint = any(token.lower_ in ("we", "our") for token in doc)
+        is_joint = doc[0].lower_ in ("we", "our") or CUES["accord"].find(doc.text)
         return KINDS if is_joint else KINDS - {"note"}
     subjects = [token for token in doc if token.dep_ in SUBJECTS]
     if any((is_companion(t.lemma_) and t.tag_ != "NNS") or t.ent_type_ == "PERSON" for t in subjects):
@@ -49,11 +82,11 @@ def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
         return frozenset({"note"}) if loose else KINDS
     if any(t.lower_ not in GRAMMAR["personal"] for t in loose) or GRAMMAR["leaning"].find(doc.text):
         return NOTHING
+    thanks = {"gratitude"} if session_kind in ("partner", "reflection") else set()
     if loose:
-        return BETWEEN_PEOPLE
+        return BETWEEN_PEOPLE | thanks
     if any(token.lower_ in GRAMMAR["listener"] for token in doc):
-        thanks_partner = session_kind == "partner" and CUES["thanks"].find(doc.text)
-        return RULES | {"gratitude"} if thanks_partner else RULES
+        return RULES | thanks
     return KINDS
 
 

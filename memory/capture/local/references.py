@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memory.capture.local.trimming import is_companion
+from memory.capture.local.syntax import NOUNS, is_companion, owner_of, verb_of
 from memory.capture.words import GRAMMAR
 from memory.language import parse
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-NOUNS = ("NOUN", "PROPN")
 
 
 def resolved(text: str, earlier: str) -> str:
@@ -41,6 +40,9 @@ def dangling(doc: Doc) -> list[Token]:
 
 def _dangles(token: Token) -> bool:
     word, nouns = token.lower_, [t for t in token.doc[: token.i] if t.pos_ in NOUNS]
+    if word in ("it", "them", "him"):
+        # Within one clause, grammar would have called for "itself" or "himself".
+        nouns = [noun for noun in nouns if verb_of(noun) != verb_of(token) or token.head.lower_ in ("with", "in", "on")]
     if word in GRAMMAR["personal"]:
         return not any(noun.pos_ == "PROPN" or is_companion(noun.lemma_) for noun in nouns)
     if word in GRAMMAR["plural"]:
@@ -63,7 +65,9 @@ def _dangles(token: Token) -> bool:
         )
     if word in ("there", "here"):
         return token.dep_ != "expl" and not any(noun.pos_ == "PROPN" for noun in nouns)
-    return word in ("one", "ones") and token.pos_ == "NOUN" and not nouns
+    stands_alone = token.dep_ != "nummod" or token.head.lemma_ in GRAMMAR["times"] and token.nbor() != token.head
+    is_hour_or_part = token.head.pos_ == "ADP" or any(t.lower_ == "of" for t in token.rights)
+    return word in ("one", "ones") and stands_alone and not is_hour_or_part and not nouns
 
 
 def _is_placeholder(it: Token) -> bool:
@@ -71,8 +75,9 @@ def _is_placeholder(it: Token) -> bool:
     later = [t for t in it.head.subtree if t.i > it.i]
     if it.dep_ == "dobj":
         return bool(later) and later[0].lower_ in ("when", "if")
-    is_about_speaker = any(t.lower_ in ("me", "okay", "ok", "hard") for t in later)
-    return is_about_speaker and any(t.dep_ in ("ccomp", "xcomp", "advcl") for t in later)
+    is_judgement = any(t.dep_ in ("acomp", "prep") for t in it.head.rights) or it.head.lemma_ in ("mean", "help", "hurt")
+    clause = next((t for t in later if t.dep_ in ("mark", "aux", "advmod") and t.lower_ in ("that", "to", "if", "when")), None)
+    return is_judgement and clause is not None and it.head.lemma_ in GRAMMAR["impersonal_verbs"]
 
 
 def _could_mean(pronoun: Token, noun: Token) -> bool:
@@ -83,7 +88,7 @@ def _could_mean(pronoun: Token, noun: Token) -> bool:
         return noun.tag_ == "NNS" and pronoun.dep_ != "dobj"
     if word in GRAMMAR["personal"]:
         other_sex = GRAMMAR["female" if word in ("he", "him", "his") else "male"]
-        is_named_person = noun.ent_type_ == "PERSON" and noun.dep_ != "attr"
+        is_named_person = noun.ent_type_ == "PERSON" and noun.dep_ in ("nsubj", "pobj", "dobj") and noun.head.pos_ != "INTJ"
         is_someone = (is_companion(noun.lemma_) and noun.dep_ != "attr") or is_named_person
         return is_someone and noun.tag_ != "NNS" and noun.lemma_ not in other_sex
     # "It" can mean anything, unless it is given a name or a number.
@@ -95,7 +100,7 @@ def _name(noun: Token) -> str:
     """How the speaker would refer to it afresh, or "" if it is not theirs."""
     if noun.tag_ == "NNS" and not is_companion(noun.lemma_):
         return ""
-    owner = next((child.lower_ for child in noun.lefts if child.dep_ == "poss"), "")
+    owner = owner_of(noun)
     words = [t.text for t in noun.lefts if t.dep_ == "compound" or t.lower_ in GRAMMAR["ranks"]]
     names = [t.text for t in noun.rights if t.dep_ == "appos" and t.pos_ == "PROPN"]
     phrase = " ".join([*words, noun.text, *names])

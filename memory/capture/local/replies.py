@@ -8,7 +8,7 @@ import regex
 
 from memory.capture import prose
 from memory.capture.dates.periods import WEEKDAYS
-from memory.capture.local.clauses import SUBJECTS
+from memory.capture.local.syntax import SUBJECTS
 from memory.capture.local.trimming import trimmed
 from memory.capture.statements import Utterance
 from memory.capture.words import DISCOURSE, GRAMMAR

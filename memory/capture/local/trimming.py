@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from memory.capture.words import DISCOURSE, GRAMMAR, Phrases
+from memory.capture.local.syntax import FINITE, is_companion
+from memory.capture.words import CUES, DISCOURSE, GRAMMAR, Phrases
 from memory.language import parse
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 EDGES = " ,;:.!…-–—~*"
 PAUSES = (",", ":", ";", "!", "-", "–", "—")
 MENTION = regex.compile(r"^@[\w.-]+")
+ADDITIVE = regex.compile(r"^((?:I|[Ww]e)(?:'\w+)?) (?:also|even|actually)\b")
 LAST_NAME = regex.compile(r"(\w+), \p{Lu}\p{Ll}+$")
 COMMENT = regex.compile(r",? which (?:is|was|has been|feels|felt|makes|made|means)\b[^\d\p{Lu}]*$")
 
@@ -32,13 +34,22 @@ def trimmed(
 
 
 def as_sentence(clause: str) -> str:
-    text = _without_vocative(COMMENT.sub("", trimmed(clause)))
+    text = _without_vocative(COMMENT.sub("", trimmed(_as_order(trimmed(clause)))))
+    text = ADDITIVE.sub(r"\1", text)
     if text.count("(") != text.count(")"):
         text = text.replace("(", "").replace(")", "").strip(EDGES)
     if not text:
         return ""
     text = _with_subject(text)
     return text[0].upper() + text[1:] + ("" if text.endswith("?") else ".")
+
+
+def _as_order(text: str) -> str:
+    """Turn "can you remind me to call?" into "remind me to call"."""
+    polite = DISCOURSE["politeness"].opening(text)
+    if polite and CUES["lasting_request"].find(text):
+        return text[polite.end() :].rstrip("?")
+    return text
 
 
 def _without_opener(text: str, openers: Phrases) -> str:
@@ -66,10 +77,6 @@ def _without_vocative(text: str) -> str:
     return trimmed(text[: match.end(1)])
 
 
-def is_companion(word: str) -> bool:
-    return any(word in GRAMMAR[name] for name in ("female", "male", "companions"))
-
-
 def _with_subject(text: str) -> str:
     """Restore the "I" that chat leaves out of "just moved to Paris"."""
     adverb = GRAMMAR["bare_adverbs"].opening(text)
@@ -91,7 +98,8 @@ def _missing_subject(rest: str, text: str) -> str:
     if first.endswith("ing") and first not in GRAMMAR["times"]:
         doc = parse(text)
         is_verb = any(token.lower_ == first and token.tag_ == "VBG" for token in doc[:2])
-        return "I'm" if is_verb and not _has_main_verb(doc) else ""
+        has_other_verb = any(token.tag_ in FINITE for token in doc[1:])
+        return "I'm" if is_verb and not has_other_verb else ""
     if first.endswith("ed") or first in GRAMMAR["irregular_pasts"]:
         doc = parse(f"I {text[0].lower()}{text[1:]}")
         return "I" if doc[0].head.lower_ == first and doc[0].head.dep_ == "ROOT" else ""
@@ -100,6 +108,6 @@ def _missing_subject(rest: str, text: str) -> str:
 
 def _has_main_verb(doc: Doc) -> bool:
     return any(
-        token.tag_ in ("VBZ", "VBP", "VBD", "MD") and "ROOT" in (token.dep_, token.head.dep_)
+        token.tag_ in FINITE and "ROOT" in (token.dep_, token.head.dep_)
         for token in doc[1:]
     )
