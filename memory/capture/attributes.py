@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memory.capture.dates import due_time
 from memory.capture.statements import Statement
 from memory.capture.words import CUES, GRAMMAR, TOPICS
-from memory.language import parse
+from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -71,7 +71,7 @@ def _priority(text: str, loop_type: str) -> str:
 def _topics(text: str) -> tuple[str, ...]:
     """Broad subjects first, then the things that the sentence names."""
     broad = [name for name, phrases in TOPICS.items() if phrases.find(text)]
-    named = [_noun_phrase(token) for token in parse(text) if _names_a_thing(token)]
+    named = [_noun_phrase(token) for token in parse_grammar(text) if _names_a_thing(token)]
     short = (topic for topic in [*broad[:3], *named] if len(topic) <= LONGEST_TOPIC)
     return tuple(dict.fromkeys(short))[:MAX_TOPICS]
 

@@ -25,14 +25,23 @@ def prepare() -> Path:
     return next(conda_package(PACKAGE).glob("**/en_core_web_sm-*/config.cfg")).parent
 
 
-@lru_cache(maxsize=512)
 def parse(text: str) -> Doc:
     """Parse the first `MAX_CHARACTERS` of a text. The result is shared, so do not change it."""
+    return _parse(text[:MAX_CHARACTERS], skipped=())
+
+
+def parse_grammar(text: str) -> Doc:
+    """The same without named entities, which take much of the time."""
+    return _parse(text[:MAX_CHARACTERS], skipped=("ner",))
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str, skipped: tuple[str, ...]) -> Doc:
     with _lock:
         # spaCy keeps every word that it has ever seen, which would grow a worker without bound.
         if len(_pipeline().vocab.strings) > MAX_VOCABULARY:
             _pipeline.cache_clear()
-        return _pipeline()(text[:MAX_CHARACTERS].encode(errors="replace").decode())
+        return _pipeline()(text.encode(errors="replace").decode(), disable=skipped)
 
 
 @cache

@@ -8,7 +8,7 @@ import regex
 from memory.capture.dates.expressions import EXPRESSIONS
 from memory.capture.dates.periods import Period
 from memory.capture.words import CUES
-from memory.language import parse
+from memory.language import parse_grammar
 
 ONE_OFF_KINDS = frozenset({"event", "open_loop", "gratitude", "goal", "note"})
 YEAR = regex.compile(r"\b(?:19|20)\d\d\b|\blast year\b|\byears ago\b")
@@ -84,7 +84,7 @@ def _direction(text: str, position: int, kind: str) -> int:
         return -1
     if kind in ("open_loop", "goal") or FORWARD.search(text[:position]):
         return 1
-    verbs = [token for token in parse(text) if token.pos_ in ("VERB", "AUX")]
+    verbs = [token for token in parse_grammar(text) if token.pos_ in ("VERB", "AUX")]
     verb = next((v for v in reversed(verbs) if v.idx < position), verbs[0] if verbs else None)
     if verb is None:
         return 1

@@ -8,10 +8,12 @@ import numpy as np
 
 from core.embeddings.providers import embedder_for
 from memory.capture.local.features import features
-from memory.language import parse
+from memory.language import parse_grammar
 
 # The weights were fitted to this model's vectors, so they cannot follow MEMOTIDE_EMBEDDER.
 EMBEDDER = "local:Xenova/all-MiniLM-L6-v2"
+# Health never fades, so a fact that may well be about health is filed there.
+LEAST_HEALTH_SHARE = 0.25
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 
@@ -29,6 +31,8 @@ class Scores:
 
     @property
     def fact_type(self) -> str:
+        if self.by_label["fact.health"] >= LEAST_HEALTH_SHARE * self.of("fact"):
+            return "health"
         labels = (label for label in self.by_label if label.startswith("fact."))
         return max(labels, key=self.by_label.__getitem__).removeprefix("fact.")
 
@@ -47,7 +51,7 @@ class Model:
 
 
 def classify(text: str) -> Scores:
-    return load().score(features(parse(text)), embed(text))
+    return load().score(features(parse_grammar(text)), embed(text))
 
 
 def embed(text: str) -> np.ndarray:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from memory.capture.local.syntax import FINITE, subject_of
-from memory.capture.words import CUES, GRAMMAR
+from memory.capture.local.syntax import FINITE, is_time, subject_of
+from memory.capture.words import CUES
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -24,7 +24,7 @@ def borrowed_subject(predicate: Span) -> str:
     if first.tag_ == "VBD" and not CUES["change"].find(predicate.text):
         return ""
     fronted = predicate.doc[first.left_edge.i : subject.left_edge.i]
-    is_dated = any(token.lemma_ in GRAMMAR["times"] for token in fronted)
+    is_dated = any(is_time(token) for token in fronted)
     start = fronted.start if is_dated else subject.left_edge.i
     return predicate.doc[start : subject.right_edge.i + 1].text
 

@@ -7,8 +7,8 @@ from memory import language
 from memory.capture import prose
 from memory.capture.attributes import IMPORTANCE, described
 from memory.capture.local import english, foreign
-from memory.capture.local.classifier import classify, embed
-from memory.capture.local.grammar import KINDS
+from memory.capture.local.classifier import Scores, classify, embed
+from memory.capture.local.grammar import KINDS, lacking_their_mark
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import GRAMMAR
 
@@ -28,7 +28,7 @@ def extract(utterance: Utterance) -> list[Statement]:
     in_english = []
     for sentence in _worth_reading(sentences):
         if found := foreign.read(sentence, utterance.at):
-            statements += found
+            statements.append(found)
         elif language.is_english(sentence):
             in_english.append(sentence)
     if in_english:
@@ -41,21 +41,19 @@ def describe(text: str, at: datetime, kind: str | None = None) -> Statement:
     start = text[: prose.LONGEST_SENTENCE]
     if not language.is_english(start):
         kind = kind or "fact"
-        fact_type = (foreign.fact_type(start) or "other") if kind == "fact" else ""
+        fact_type = foreign.fact_type(start) if kind == "fact" else ""
         return Statement(text, kind, fact_type, IMPORTANCE[fact_type or kind])
     start = language.respell(start)
     scores = classify(start)
-    if not kind:
-        # The client vouches for it, so when in doubt it is the plainest kind.
-        kind = scores.best(KINDS)
-        kind = (
-            kind
-            if scores.of(kind) >= SURE * (1 - scores.of("none")) and scores.of("none") < SURE
-            else "fact"
-        )
-    return replace(
-        described(start, kind, scores.fact_type if kind == "fact" else "", at), text=text
-    )
+    kind = kind or _likeliest_kind(start, scores)
+    fact_type = scores.fact_type if kind == "fact" else ""
+    return replace(described(start, kind, fact_type, at), text=text)
+
+
+def _likeliest_kind(text: str, scores: Scores) -> str:
+    """The client vouches for the memo, so when in doubt it is the plainest kind."""
+    kind = scores.best(KINDS - lacking_their_mark(language.parse_grammar(text)))
+    return kind if scores.of(kind) >= SURE else "fact"
 
 
 def _worth_reading(sentences: list[str]) -> list[str]:

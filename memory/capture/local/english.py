@@ -7,14 +7,15 @@ from memory.capture.attributes import described
 from memory.capture.dates import with_dates, with_delay_resolved
 from memory.capture.local import clauses, replies
 from memory.capture.local.classifier import classify
-from memory.capture.local.grammar import might_matter, possible_kinds
-from memory.capture.local.references import resolved
+from memory.capture.local.grammar import possible_kinds
+from memory.capture.local.prefilter import might_matter
+from memory.capture.local.pronouns import resolved
 from memory.capture.local.trimming import as_sentence, trimmed
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import GRAMMAR
-from memory.language import parse, respell
+from memory.language import parse_grammar, respell
 
-THRESHOLD = 0.5
+THRESHOLD = 0.55
 CREDIT_PER_REACTION = 0.05
 MAX_REACTIONS = 4
 LONGEST_NOTE = 600
@@ -28,14 +29,16 @@ def read(utterance: Utterance, sentences: list[str]) -> Iterator[Statement]:
         notes, waiting = _notes(utterance, waiting)
         yield from notes
     opens_with_pronoun = waiting and GRAMMAR["third_person"].find(waiting[0])
-    yield from _claims(utterance, waiting, replies.said_before(utterance) if opens_with_pronoun else "")
+    yield from _claims(
+        utterance, waiting, replies.said_before(utterance) if opens_with_pronoun else ""
+    )
 
 
 def _claims(utterance: Utterance, sentences: list[str], previous_turn: str) -> Iterator[Statement]:
     """One statement for each clause that is worth keeping."""
     earlier, is_borrowed = previous_turn, True
     for clause in _clauses(sentences):
-        text = resolved(clause, earlier) if GRAMMAR["third_person"].find(clause) else clause
+        text = resolved(clause, earlier)
         earlier, is_borrowed = text, is_borrowed and text != clause
         if might_matter(text) and (statement := _judged(utterance, text)):
             yield _dated(utterance, replace(statement, uses_previous=is_borrowed))
@@ -43,8 +46,8 @@ def _claims(utterance: Utterance, sentences: list[str], previous_turn: str) -> I
 
 def _clauses(sentences: list[str]) -> Iterator[str]:
     for sentence in filter(None, map(trimmed, sentences)):
-        is_promising = might_matter(sentence) or any(c.isdigit() for c in sentence)
-        yield from filter(None, map(as_sentence, clauses.split(sentence))) if is_promising else [sentence]
+        is_promising = might_matter(sentence)
+        yield from filter(None, map(as_sentence, clauses.split(sentence))) if is_promising else [""]
 
 
 def _notes(utterance: Utterance, sentences: list[str]) -> tuple[list[Statement], list[str]]:
@@ -69,7 +72,7 @@ def _carries_on(sentence: str) -> bool:
 
 
 def _judged(utterance: Utterance, text: str) -> Statement | None:
-    kinds = possible_kinds(parse(text), utterance.session_kind)
+    kinds = possible_kinds(parse_grammar(text), utterance.session_kind)
     if not kinds:
         return None
     scores = classify(text)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from memory.capture.local.syntax import is_companion, owner_of, root_of, subject_of
+from memory.capture.local.syntax import is_companion, is_time, owner_of, root_of, subject_of
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def _classes(doc: Doc) -> Iterator[str]:
     topics = [f"topic:{name}" for name, phrases in TOPICS.items() if phrases.find(text)]
     yield from topics or ["topic:none"]
     for token in doc:
-        if token.lemma_ in GRAMMAR["times"]:
+        if is_time(token):
             yield "has:time"
         elif token.pos_ in ("PROPN", "NUM"):
             yield f"has:{token.pos_}"

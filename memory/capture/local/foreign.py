@@ -12,6 +12,7 @@ from memory.capture.words import read as read_words
 from memory.language import language_of
 
 LANGUAGES = {code: lists(table) for code, table in read_words("languages").items()}
+KINDS = ("instruction", "note", "goal", "gratitude")
 FACT_TYPES = ("health", "family", "hobby", "routine", "other")
 DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 LONGEST = 160
@@ -19,27 +20,30 @@ CONFIDENCE = 0.6
 NOT_ASSERTED = regex.compile(rf"""[?？¿؟:："“„«「{QUOTATION}]""")
 
 
-def read(sentence: str, at: datetime) -> list[Statement]:
-    code = language_of(sentence)
-    if code not in LANGUAGES or len(sentence) > LONGEST or NOT_ASSERTED.search(sentence):
-        return []
-    words = LANGUAGES[code]
+def read(sentence: str, at: datetime) -> Statement | None:
+    words = LANGUAGES.get(language_of(sentence))
+    if words is None or len(sentence) > LONGEST or NOT_ASSERTED.search(sentence):
+        return None
     text = sentence.replace("’", "'")
-    found = _fact_type(text, words)
-    if not found or words["doubts"].find(text):
-        return []
-    text = _with_dates(_without_greeting(text, words), words, at)
-    topics = (found,) if found in ("health", "family") else ()
-    return [Statement(text, "fact", found, IMPORTANCE[found], CONFIDENCE, topics)]
+    category = _first_marked(text, words, (*KINDS, *FACT_TYPES))
+    if not category or (category != "instruction" and words["doubts"].find(text)):
+        return None
+    return Statement(
+        text=_with_dates(_without_greeting(text, words), words, at),
+        kind=category if category in KINDS else "fact",
+        fact_type="" if category in KINDS else category,
+        importance=IMPORTANCE[category],
+        confidence=CONFIDENCE,
+        topics=(category,) if category in ("health", "family") else (),
+    )
 
 
 def fact_type(text: str) -> str:
-    words = LANGUAGES.get(language_of(text))
-    return _fact_type(text, words) if words else ""
+    return _first_marked(text, LANGUAGES.get(language_of(text), {}), FACT_TYPES) or "other"
 
 
-def _fact_type(text: str, words: dict[str, Phrases]) -> str:
-    return next((name for name in FACT_TYPES if name in words and words[name].find(text)), "")
+def _first_marked(text: str, words: dict[str, Phrases], categories: tuple[str, ...]) -> str:
+    return next((name for name in categories if name in words and words[name].find(text)), "")
 
 
 def _without_greeting(text: str, words: dict[str, Phrases]) -> str:

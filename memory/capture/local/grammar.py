@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memory.capture.local.dangling import dangling
 from memory.capture.local.questions import asks
-from memory.capture.local.references import dangling
-from memory.capture.local.syntax import NOUNS, SUBJECTS, is_companion, root_of, subject_of
+from memory.capture.local.syntax import (
+    NOUNS,
+    SUBJECTS,
+    is_companion,
+    is_time,
+    owner_of,
+    root_of,
+    subject_of,
+)
 from memory.capture.prose import QUOTATION
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
@@ -20,57 +28,42 @@ KINDS = ABOUT_LIFE | RULES
 NOTHING: frozenset[str] = frozenset()
 
 
-def might_matter(text: str) -> bool:
-    """A test that needs no parse, and that most small talk fails."""
-    if GRAMMAR["speaker"].find(text):
-        return " " in text
-    return " " in text and not text.endswith("?") and not GRAMMAR["elsewhere"].opening(text)
-
-
 def possible_kinds(doc: Doc, session_kind: str) -> frozenset[str]:
     text = doc.text
-    if len(doc) < 3 or text.endswith("?") or asks(doc[:]) or QUOTATION in text:
+    if text.endswith("?") or asks(doc[:]) or QUOTATION in text or _is_fragment(doc):
         return NOTHING
     kinds = _by_subject(doc, session_kind) & _by_references(doc, session_kind)
-    if session_kind != "partner":
-        kinds -= _lacking_their_mark(doc)
-    return kinds & RULES if _is_unreal(doc) or _is_vague(doc) else kinds
+    kinds -= lacking_their_mark(doc) - (BETWEEN_PEOPLE if session_kind == "partner" else NOTHING)
+    return kinds & RULES if _is_unreal(doc) or _is_vague(doc) or _is_general(doc) else kinds
 
 
-def _lacking_their_mark(doc: Doc) -> set[str]:
-    """These kinds never fade, so a stray one is costly, and each has wording that gives it away."""
+def lacking_their_mark(doc: Doc) -> frozenset[str]:
+    """These kinds are kept for good, so a stray one is costly, and each has telling words."""
     text, root = doc.text, root_of(doc)
-    is_order = subject_of(root) is None and root.tag_ in ("VB", "VBP") or doc[0].lower_ in ("please", "no")
+    is_bare_verb = subject_of(root) is None and root.tag_ in ("VB", "VBP")
+    is_order = is_bare_verb or GRAMMAR["orders"].opening(text)
+    refuses = CUES["refusal"].find(text) and GRAMMAR["speaker"].find(text)
     marks = {
         "instruction": is_order or GRAMMAR["listener"].find(text) or CUES["manner"].find(text),
-        "boundary": CUES["limit"].find(text) or CUES["refusal"].find(text) and GRAMMAR["speaker"].find(text),
+        "boundary": refuses or CUES["limit"].find(text),
         "agreement": CUES["accord"].find(text),
         "experiment": CUES["trial"].find(text),
         "need": CUES["longing"].find(text),
         "gratitude": CUES["thanks"].find(text),
     }
-    return {kind for kind, mark in marks.items() if not mark}
-
-
-def _is_vague(doc: Doc) -> bool:
-    """True of "I had an amazing experience", which names nothing."""
-    things = [t for t in doc if t.pos_ in NOUNS and t.lemma_ not in GRAMMAR["times"] or t.tag_ == "NN" and t.pos_ == "PRON"]
-    objects = [t for t in things if t.dep_ not in SUBJECTS]
-    if not objects or any(t.lemma_ not in GRAMMAR["vague_nouns"] for t in things):
-        return False
-    return not any(t.like_num for t in doc) and not any(p.find(doc.text) for p in TOPICS.values())
+    return frozenset(kind for kind, mark in marks.items() if not mark)
 
 
 def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
     """Outside a channel, a sentence must be about the speaker or their people, or be an order."""
-    is_personal = bool(GRAMMAR["speaker"].find(doc.text))
+    is_personal = GRAMMAR["speaker"].find(doc.text)
     if session_kind == "channel":
         return KINDS if is_personal else frozenset({"note", "instruction"})
     if is_personal:
         is_joint = doc[0].lower_ in ("we", "our") or CUES["accord"].find(doc.text)
         return KINDS if is_joint else KINDS - {"note"}
     subjects = [token for token in doc if token.dep_ in SUBJECTS]
-    if any((is_companion(t.lemma_) and t.tag_ != "NNS") or t.ent_type_ == "PERSON" for t in subjects):
+    if any(t.pos_ == "PROPN" or (t.tag_ == "NN" and is_companion(t.lemma_)) for t in subjects):
         return frozenset({"fact", "event", "open_loop", "agreement"})
     return frozenset({"instruction", "boundary", "open_loop", "agreement", "experiment"})
 
@@ -78,25 +71,51 @@ def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
 def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
     """Between two people, "he", "she" and "you" need no introduction."""
     loose = dangling(doc)
-    if session_kind == "channel" and not any(token.i < 3 for token in loose) and len(doc) > 9:
+    # A long rule or explanation can bear a late "it", whose meaning the parser may have missed.
+    if loose and loose[0].i > 6 and all(t.lower_ in ("it", "them") for t in loose):
+        return RULES - {"instruction"}
+    if session_kind == "channel" and len(doc) > 9 and not any(token.i < 3 for token in loose):
         return frozenset({"note"}) if loose else KINDS
     if any(t.lower_ not in GRAMMAR["personal"] for t in loose) or GRAMMAR["leaning"].find(doc.text):
         return NOTHING
     thanks = {"gratitude"} if session_kind in ("partner", "reflection") else set()
     if loose:
         return BETWEEN_PEOPLE | thanks
-    if any(token.lower_ in GRAMMAR["listener"] for token in doc):
-        return RULES | thanks
-    return KINDS
+    return RULES | thanks if GRAMMAR["listener"].find(doc.text) else KINDS
+
+
+def _is_fragment(doc: Doc) -> bool:
+    """True of "Since I was ten", "I did" and "I started last week", which answer something."""
+    root = root_of(doc)
+    if len(doc) < 3 or any(child.dep_ == "mark" for child in root.lefts):
+        return True
+    completions = (t for t in root.rights if not t.is_punct and not any(map(is_time, t.subtree)))
+    is_bare = all(token.dep_ in ("advmod", "neg", "appos", "intj") for token in completions)
+    return is_bare and root.lemma_ in GRAMMAR["incomplete_verbs"]
+
+
+def _is_general(doc: Doc) -> bool:
+    """True of "Books can take us anywhere", which is about everybody."""
+    root = root_of(doc)
+    subject = subject_of(root)
+    if subject is None or subject.lower_ in ("i", "we") or owner_of(subject) == "my":
+        return False
+    is_potential = any(token.lower_ == "can" for token in root.lefts)
+    is_everybody = any(token.lower_ == "us" for token in doc) and root.tag_ != "VBD"
+    return (is_potential or is_everybody) and not is_companion(subject.lemma_)
 
 
 def _is_unreal(doc: Doc) -> bool:
-    if GRAMMAR["conditions"].find(doc.text):
-        return True
-    return any(
-        token.tag_ == "MD"
-        and token.lower_ in GRAMMAR["unreal_modals"]
-        and token.head.dep_ == "ROOT"
-        and token.head.lemma_ not in GRAMMAR["wishes"]
-        for token in doc
-    )
+    root = root_of(doc)
+    is_modal = any(t.tag_ == "MD" and t.lower_ in GRAMMAR["unreal_modals"] for t in root.lefts)
+    is_wish = root.lemma_ in GRAMMAR["wishes"]
+    return bool(GRAMMAR["conditions"].find(doc.text)) or (is_modal and not is_wish)
+
+
+def _is_vague(doc: Doc) -> bool:
+    """True of "I had an amazing experience", which names nothing."""
+    things = [t for t in doc if (t.pos_ in NOUNS or t.tag_ == "NN") and not is_time(t)]
+    has_object = any(thing.dep_ not in SUBJECTS for thing in things)
+    if not has_object or any(thing.lemma_ not in GRAMMAR["vague_nouns"] for thing in things):
+        return False
+    return not any(t.like_num for t in doc) and not any(p.find(doc.text) for p in TOPICS.values())

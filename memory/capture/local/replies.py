@@ -12,7 +12,7 @@ from memory.capture.local.syntax import SUBJECTS
 from memory.capture.local.trimming import trimmed
 from memory.capture.statements import Utterance
 from memory.capture.words import DISCOURSE, GRAMMAR
-from memory.language import parse, respell
+from memory.language import parse_grammar, respell
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -73,7 +73,7 @@ def _in_first_person(text: str) -> str:
     """Turn "you live in Berlin" and "do you live in Berlin" into "I live in Berlin"."""
     if not text or GRAMMAR["speaker"].find(text):
         return ""
-    tokens = list(parse(text))
+    tokens = list(parse_grammar(text))
     words = [_flipped(token) + token.whitespace_ for token in tokens]
     opener = tokens[0].lower_
     if opener in GRAMMAR["auxiliaries"] or opener in ("have", "has"):

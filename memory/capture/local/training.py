@@ -12,7 +12,7 @@ import numpy as np
 
 from memory.capture.local.classifier import WEIGHTS, Model, embed, softmax
 from memory.capture.local.features import features
-from memory.language import parse
+from memory.language import parse_grammar
 
 EXAMPLES = Path(__file__).with_name("examples")
 VECTOR_SCALE = 5.0  # A unit vector would be drowned by some thirty features of size one.
@@ -29,7 +29,7 @@ class Example:
 
 def read_examples() -> list[Example]:
     return [
-        Example(path.stem, features(parse(f"{line}.")), embed(f"{line}."))
+        Example(path.stem, features(parse_grammar(f"{line}.")), embed(f"{line}."))
         for path in sorted(EXAMPLES.glob("*.txt"))
         for line in path.read_text("utf-8").splitlines()
     ]

@@ -8,7 +8,7 @@ import regex
 
 from memory.capture.local.syntax import FINITE, is_companion
 from memory.capture.words import CUES, DISCOURSE, GRAMMAR, Phrases
-from memory.language import parse
+from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -17,8 +17,11 @@ EDGES = " ,;:.!…-–—~*"
 PAUSES = (",", ":", ";", "!", "-", "–", "—")
 MENTION = regex.compile(r"^@[\w.-]+")
 ADDITIVE = regex.compile(r"^((?:I|[Ww]e)(?:'\w+)?) (?:also|even|actually)\b")
+FIRST_NAME = regex.compile(r"(\p{Lu}\p{Ll}+), (?=(?:last|this|yesterday|today|on|in|I|we)\b)")
 LAST_NAME = regex.compile(r"(\w+), \p{Lu}\p{Ll}+$")
-COMMENT = regex.compile(r",? which (?:is|was|has been|feels|felt|makes|made|means)\b[^\d\p{Lu}]*$")
+COMMENT = regex.compile(
+    r"[,-]? which (?:is|was|has been|feels|felt|makes|made|means)\b[^\d\p{Lu}]*$"
+)
 
 
 def trimmed(
@@ -38,9 +41,10 @@ def as_sentence(clause: str) -> str:
     text = ADDITIVE.sub(r"\1", text)
     if text.count("(") != text.count(")"):
         text = text.replace("(", "").replace(")", "").strip(EDGES)
-    if not text:
-        return ""
-    text = _with_subject(text)
+    return punctuated(_with_subject(text)) if text else ""
+
+
+def punctuated(text: str) -> str:
     return text[0].upper() + text[1:] + ("" if text.endswith("?") else ".")
 
 
@@ -71,6 +75,8 @@ def _without_closer(text: str, closers: Phrases) -> str:
 
 def _without_vocative(text: str) -> str:
     """Drop the name in "I love hiking, John", but not in "my son, John" or "Portland, Oregon"."""
+    if (first := FIRST_NAME.match(text)) and parse_grammar(punctuated(text))[0].pos_ == "PROPN":
+        text = text if first[1] in GRAMMAR["times"] else text[first.end() :]
     match = LAST_NAME.search(text)
     if not match or match[1][0].isupper() or is_companion(match[1]):
         return text
@@ -93,21 +99,24 @@ def _missing_subject(rest: str, text: str) -> str:
     if GRAMMAR["bare_verbs"].opening(rest):
         return "I"
     if GRAMMAR["bare_complements"].opening(rest):
-        return "I'm" if not _has_main_verb(parse(text)) or GRAMMAR["speaker"].find(rest) else ""
+        return (
+            "I'm"
+            if not _has_main_verb(parse_grammar(text)) or GRAMMAR["speaker"].find(rest)
+            else ""
+        )
     first = rest.split()[0]
     if first.endswith("ing") and first not in GRAMMAR["times"]:
-        doc = parse(text)
+        doc = parse_grammar(text)
         is_verb = any(token.lower_ == first and token.tag_ == "VBG" for token in doc[:2])
         has_other_verb = any(token.tag_ in FINITE for token in doc[1:])
         return "I'm" if is_verb and not has_other_verb else ""
     if first.endswith("ed") or first in GRAMMAR["irregular_pasts"]:
-        doc = parse(f"I {text[0].lower()}{text[1:]}")
+        doc = parse_grammar(f"I {text[0].lower()}{text[1:]}")
         return "I" if doc[0].head.lower_ == first and doc[0].head.dep_ == "ROOT" else ""
     return ""
 
 
 def _has_main_verb(doc: Doc) -> bool:
     return any(
-        token.tag_ in FINITE and "ROOT" in (token.dep_, token.head.dep_)
-        for token in doc[1:]
+        token.tag_ in FINITE and "ROOT" in (token.dep_, token.head.dep_) for token in doc[1:]
     )

@@ -37,7 +37,11 @@ class Phrases:
     def pattern(self) -> str:
         longest_first = sorted(self._phrases, key=lambda phrase: (-len(phrase), phrase))
         escaped = "|".join(regex.escape(phrase, literal_spaces=True) for phrase in longest_first)
-        choices = escaped.replace(r"\*", r"\w*").replace(" … ", " (?:.{1,30}? )?").replace("…", ".{0,30}?")
+        choices = (
+            escaped.replace(r"\*", r"\w*")
+            .replace(" … ", " (?:.{1,30}? )?")
+            .replace("…", ".{0,30}?")
+        )
         return f"{START}(?:{choices or '(?!)'}){END}"
 
     @cached_property
