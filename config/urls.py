@@ -10,6 +10,7 @@ api = [
     path("", include("conversations.urls")),
     path("", include("memory.urls")),
     path("", include("context.urls")),
+    path("", include("playbooks.urls")),
     path("", include("operations.urls")),
     re_path("", unknown_route),
 ]

@@ -1,7 +1,7 @@
 """One night for one person: reflect on the playbook, generate candidates, curate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playbooks.bullets import Action, Bullet, Setting
 from playbooks.learning.curate import Delta, Operation, merge
@@ -16,6 +16,8 @@ from playbooks.learning.replay import Replay
 from playbooks.learning.validate import holds_up, proposal_holds_up
 
 RANKING = (Action.FAVOUR, Action.DEMOTE)
+# An LLM's advice can bring a bullet's retirement forward, but only from this far along.
+ADVISED_DOUBT = 0.8
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Outcome:
     bullets: tuple[Bullet, ...]
     hunches: tuple[Bullet, ...] = ()
     settled: tuple[Setting, ...] = ()
+    outdated: frozenset[int] = frozenset()  # episodes that are never to be passed in again
 
 
 def run_cycle(
@@ -41,15 +44,18 @@ def run_cycle(
     night.tag()
     if not night.evidence.memos:
         return Outcome(night.bullets)
-    night.narrow_and_retire()
+    if outdated := night.narrow_and_retire():
+        night.ignore(outdated)
     if advice:
         night.consider(advice)
     unproven = night.adopt(Action.FAVOUR)
     night.adopt(Action.DEMOTE)
-    for mistake in find_mistakes(night.evidence, night.conditions):
+    for mistake in find_mistakes(
+        night.evidence, night.conditions, night.evidence.favoured(night.bullets)
+    ):
         night.merge(Operation.ADD, mistake)
     hunches = pick_hunches(unproven, night.evidence)
-    return Outcome(night.bullets, hunches, settled_settings(episodes))
+    return Outcome(night.bullets, hunches, settled_settings(episodes), frozenset(outdated))
 
 
 class _Night:
@@ -63,22 +69,36 @@ class _Night:
     def tag(self) -> None:
         self.bullets = tuple(map(self._reflection().tagged, self.bullets))
 
-    def narrow_and_retire(self) -> None:
-        reflection = self._reflection()
+    def narrow_and_retire(self) -> set[int]:
+        """Returns the episodes from before a taste changed, which would only mislead now."""
+        reflection, evidence = self._reflection(), self.evidence
+        outdated = set()
         for bullet in [b for b in self.bullets if b.learned and b.action in RANKING]:
-            if narrower := narrowed(bullet, reflection, self.conditions, self.selectors):
+            failed = evidence.rows(bullet)
+            if narrowing := narrowed(bullet, reflection):
+                narrower, doubt = narrowing
                 self.merge(Operation.UPDATE, narrower)
-            elif reflection.has_failed(bullet):
+                failed = failed & ~evidence.rows(narrower)
+            elif (doubt := reflection.doubt(bullet)).is_fatal:
                 self.merge(Operation.REMOVE, bullet)
+            else:
+                continue
+            outdated |= set(evidence.episode[failed & (evidence.episode < doubt.since)].tolist())
+        return outdated
+
+    def ignore(self, outdated: set[int]) -> None:
+        episodes = enumerate(self.evidence.episodes)
+        self.evidence = Evidence(
+            [replace(e, rated=()) if i in outdated else e for i, e in episodes]
+        )
 
     def consider(self, advice: Advice) -> None:
         """An LLM's word is never enough: the traces must agree with each delta."""
         for delta in advice.deltas:
             reflection = self._reflection()
             current = next((b for b in self.bullets if b.id == delta.bullet.id), None)
-            if delta.operation != Operation.ADD and not (
-                current and reflection.is_failing(current)
-            ):
+            doubt = reflection.doubt(current).level if current else 0.0
+            if delta.operation != Operation.ADD and doubt < ADVISED_DOUBT:
                 continue
             others = [bullet for bullet in self.bullets if bullet is not current]
             if delta.operation == Operation.REMOVE:

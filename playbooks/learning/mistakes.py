@@ -16,12 +16,14 @@ HARMFUL_SHARE = 0.7
 HARMFUL_PER_HELPFUL = 6
 
 
-def find_mistakes(evidence: Evidence, conditions: Sequence[Condition]) -> list[Bullet]:
+def find_mistakes(
+    evidence: Evidence, conditions: Sequence[Condition], favoured: Mask
+) -> list[Bullet]:
     """At most one for each memo, in the situation that explains its marks best."""
     suspects = list(_suspects(evidence, conditions))
     found: dict[int, tuple[float, Bullet]] = {}
     for memo, when, rows in suspects:
-        chance = _chance(evidence, rows) if _is_repeated(evidence.score[rows]) else 1.0
+        chance = _chance(evidence, rows, favoured) if _is_repeated(evidence.score[rows]) else 1.0
         weighed = chance * np.exp(condition_cost(when))
         if chance * len(suspects) <= FALSE_ALARM and weighed < found.get(memo.id, (np.inf,))[0]:
             situations = [evidence.episodes[index].situation for index in evidence.episode[rows]]
@@ -51,12 +53,14 @@ def _is_repeated(scores: np.ndarray) -> bool:
     )
 
 
-def _chance(evidence: Evidence, rows: Mask) -> float:
+def _chance(evidence: Evidence, rows: Mask, favoured: Mask) -> float:
     """Of so many harmful marks, from someone who hands them out as freely as this person does."""
     harmful = evidence.score < 0
     others = ~rows & np.isin(evidence.source, evidence.source[rows])
-    beside = others & np.isin(evidence.episode, evidence.episode[rows])
-    rate = max((harmful[group].sum() + 0.5) / (group.sum() + 5) for group in (others, beside))
+    alike = others & (favoured == (favoured[rows].mean() > 0.5))
+    beside = alike & np.isin(evidence.episode, evidence.episode[rows])
+    groups = (alike, beside) if alike.any() else (others,)
+    rate = max((harmful[group].sum() + 0.5) / (group.sum() + 5) for group in groups)
     shown, marked = int(rows.sum()), int(harmful[rows].sum())
     return sum(
         float(comb(shown, k)) * rate**k * (1 - rate) ** (shown - k)

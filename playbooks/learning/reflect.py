@@ -1,12 +1,13 @@
 """Reflect: judge a bullet by how its memos fare against the person's other memos."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from playbooks.bullets import Bullet
-from playbooks.learning.evidence import Evidence, Floats, direction
+from playbooks.learning.evidence import Evidence, Floats, Mask, direction
 
 # In standard deviations of the person's scores: the least lead that makes a bullet useful.
 USEFUL_LEAD = 0.35
@@ -18,15 +19,28 @@ MOST_RELIEF_PER_TRACE = 3.0
 RETIRING_DOUBT = 12.0
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """The case against a bullet, where 1 retires it, and the episode at which it began to build."""
+
+    level: float
+    since: int
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.level >= 1
+
+
 class Reflection:
     def __init__(self, evidence: Evidence, bullets: Sequence[Bullet]) -> None:
         self.evidence = evidence
-        self._favoured = evidence.favoured(bullets)
+        self.favoured = evidence.favoured(bullets)
+        self.margins = cache(self._margins)
 
-    def margins(self, bullet: Bullet) -> Floats:
+    def _margins(self, bullet: Bullet) -> Floats:
         """For each row, by how much it beats what a useful bullet would need there."""
         evidence = self.evidence
-        ordinary = ~self._favoured & ~evidence.rows(bullet)
+        ordinary = ~self.favoured & ~evidence.rows(bullet)
         lead = np.zeros(len(evidence.score))
         for source in np.unique(evidence.source):
             rows = evidence.source == source
@@ -35,9 +49,10 @@ class Reflection:
             lead[rows] = (evidence.score[rows] - usual) / spread
         return lead * direction(bullet) - USEFUL_LEAD
 
-    def verdicts(self, bullet: Bullet) -> Floats:
+    def verdicts(self, bullet: Bullet, rows: Mask | None = None) -> Floats:
         """For each episode: above 0 if it bears the bullet out, below if it speaks against it."""
-        evidence, rows = self.evidence, self.evidence.rows(bullet)
+        evidence = self.evidence
+        rows = evidence.rows(bullet) if rows is None else rows
         episode, length = evidence.episode[rows], len(evidence.episodes)
         verdicts = np.bincount(episode, self.margins(bullet)[rows], length).astype(float)
         if direction(bullet) < 0:
@@ -46,20 +61,13 @@ class Reflection:
         liked = np.bincount(episode, evidence.score[rows] - PLAINLY_LIKED, length) > 0
         return np.where(liked, np.maximum(verdicts, 0.5), verdicts)
 
-    def doubt(self, bullet: Bullet) -> float:
-        doubt = 0.0
-        for verdict in self.verdicts(bullet).clip(-MOST_DOUBT_PER_TRACE, MOST_RELIEF_PER_TRACE):
-            doubt = min(max(0.0, doubt - verdict), 1.5 * RETIRING_DOUBT)
-        return doubt
-
-    def is_doubtful(self, bullet: Bullet) -> bool:
-        return self.doubt(bullet) >= RETIRING_DOUBT / 2
-
-    def is_failing(self, bullet: Bullet) -> bool:
-        return self.doubt(bullet) >= RETIRING_DOUBT * 0.8
-
-    def has_failed(self, bullet: Bullet) -> bool:
-        return self.doubt(bullet) >= RETIRING_DOUBT
+    def doubt(self, bullet: Bullet, rows: Mask | None = None) -> Doubt:
+        verdicts = self.verdicts(bullet, rows).clip(-MOST_DOUBT_PER_TRACE, MOST_RELIEF_PER_TRACE)
+        level, since = 0.0, 0
+        for index in np.flatnonzero(verdicts).tolist():
+            since = since if level else index
+            level = min(max(0.0, level - verdicts[index]), 1.5 * RETIRING_DOUBT)
+        return Doubt(level / RETIRING_DOUBT, since)
 
     def tagged(self, bullet: Bullet) -> Bullet:
         """Adds a tag for each trace, not counted before, in which the bullet fired."""

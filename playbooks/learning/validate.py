@@ -1,11 +1,12 @@
 """A candidate goes live only if it beats the current playbook on traces that did not suggest it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from playbooks.bullets import Bullet
-from playbooks.learning.evidence import direction
+from playbooks.learning.evidence import Mask, direction
 from playbooks.learning.generate import Candidate
 from playbooks.learning.reflect import Reflection
 from playbooks.learning.replay import Replay
@@ -14,6 +15,8 @@ from playbooks.learning.replay import Replay
 FALSE_ALARM = 0.004
 SUGGESTED = 0.10
 CONFIRMED = 0.02
+TOLERABLE_DOUBT = 0.5
+PLAIN_SHORTFALL = 3.0
 
 
 def holds_up(candidate: Candidate, replay: Replay, reflection: Reflection) -> bool:
@@ -52,6 +55,18 @@ def _is_worth_having(
     agreeing = sum(surprise[rows & (evidence.memo_id == id_)].sum() > 0 for id_ in ids)
     return (
         agreeing >= max(2, len(ids) / 2)
+        and (evidence.score[rows] * direction(bullet)).mean() > 0
         and reflection.margins(bullet)[rows].mean() > 0
-        and not reflection.is_doubtful(bullet)
+        and reflection.doubt(bullet).level < TOLERABLE_DOUBT
+        and not _overreaches(bullet, rows, reflection)
     )
+
+
+def _overreaches(bullet: Bullet, rows: Mask, reflection: Reflection) -> bool:
+    """Whether it plainly fails for some emotion, mode or stage that it lays claim to."""
+    evidence = reflection.evidence
+    totals: dict[tuple[int, object], float] = defaultdict(float)
+    for index, margin in zip(evidence.episode[rows], reflection.margins(bullet)[rows], strict=True):
+        for signal in enumerate(evidence.episodes[index].situation.setting):
+            totals[signal] += margin
+    return min(totals.values()) < -PLAIN_SHORTFALL

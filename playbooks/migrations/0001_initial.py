@@ -4,8 +4,9 @@ import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.db.models.deletion
 import django.utils.timezone
-import playbooks.models.traces
 from django.db import migrations, models
+
+import playbooks.models.traces
 
 
 class Migration(migrations.Migration):

@@ -55,6 +55,7 @@ class Trace(models.Model):
         default=False, help_text="The next message corrected the reply."
     )
     reviewed = models.BooleanField(default=False, help_text="The cycle has seen it as it is now.")
+    outdated = models.BooleanField(default=False, help_text="Their taste has changed since.")
     counted = models.BooleanField(default=False, help_text="It is in its bullets' counts.")
 
     class Meta:

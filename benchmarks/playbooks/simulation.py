@@ -1,11 +1,13 @@
 """People with hidden tastes, played against the real `apply` and cycle without a database."""
 
 import random
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from playbooks.bullets import Condition, Exploration, MemoFeatures, Playbook, Selector, Situation
-from playbooks.effects import Reason, apply
-from playbooks.learning.cycle import run_cycle
+from playbooks.effects import Effects, Placement, Reason, apply
+from playbooks.learning.cycle import Advice, run_cycle
 from playbooks.learning.evidence import Episode, Rated
 
 CAP = 24
@@ -26,37 +28,37 @@ BY_SUBJECT = [Condition(topics=(topic,)) for topic in TOPICS[:3]]
 BY_BOTH = [Condition(emotions=(e,), modes=(m,)) for e in EMOTIONS[:2] for m in MODES[:2]]
 
 
-def marks_all(wanted, rng):
+def marks_all(wanted: bool, rng: random.Random) -> int:
     return 1 if wanted != (rng.random() < 0.15) else -1
 
 
-def marks_helpful_only(wanted, rng):
+def marks_helpful_only(wanted: bool, rng: random.Random) -> int:
     return max(0, marks_all(wanted, rng))
 
 
-def marks_some(wanted, rng):
+def marks_some(wanted: bool, rng: random.Random) -> int:
     return marks_all(wanted, rng) if rng.random() < 0.5 else 0
 
 
-def marks_at_random(wanted, rng):
+def marks_at_random(wanted: bool, rng: random.Random) -> int:
     return rng.choice((1, -1))
 
 
-def marks_rarely_at_random(wanted, rng):
+def marks_rarely_at_random(wanted: bool, rng: random.Random) -> int:
     return rng.choices((1, 0, -1), (1, 8, 1))[0]
 
 
 @dataclass
 class Simulated:
     seed: int
-    conditions: list = field(default_factory=lambda: BY_EMOTION[:3])
-    selectors: list = field(default_factory=lambda: BY_SORT)
-    rater: object = marks_all
+    conditions: Sequence[Condition] = field(default_factory=lambda: BY_EMOTION[:3])
+    selectors: Sequence[Selector] = field(default_factory=lambda: BY_SORT)
+    rater: Callable[[bool, random.Random], int] = marks_all
     limit: int = 10
     reads: int = 10
     relevant: int = 4
 
-    def __post_init__(self):
+    def __post_init__(self) -> None:
         self.rng = random.Random(self.seed)
         topics = self.rng.sample(TOPICS * 8, 48)
         self.memos = [
@@ -64,13 +66,22 @@ class Simulated:
         ]
         self.tastes = {when: self.rng.choice(self.selectors) for when in self.conditions}
         self.playbook = Playbook()
-        self.episodes = []
+        self.episodes: list[Episode] = []
 
-    def change_taste(self, when):
+    def change_taste(self, when: Condition) -> None:
         unused = [memos for memos in self.selectors if memos not in self.tastes.values()]
         self.tastes[when] = self.rng.choice(unused)
 
-    def turn(self):
+    def favours(self, when: Condition, taste: Selector) -> bool:
+        """Whether any bullet still favours most memos of a taste, in any part of a condition."""
+        memos = [memo for memo in self.memos if taste.matches(memo)]
+        situations = [
+            Situation(e, m) for e in when.emotions or EMOTIONS for m in when.modes or MODES
+        ]
+        effects = [apply(self.playbook, situation) for situation in situations]
+        return any(sum(e.boost(memo) > 0 for memo in memos) > len(memos) / 2 for e in effects)
+
+    def turn(self) -> tuple[Situation, Effects, list[Placement], Selector]:
         when = self.rng.choice(self.conditions)
         situation = Situation(
             emotion=self.rng.choice(when.emotions or EMOTIONS),
@@ -86,7 +97,7 @@ class Simulated:
         placed = effects.arrange(ranked, spare, self.limit)
         return situation, effects, placed, self.tastes[when]
 
-    def day(self, turns=20):
+    def day(self, turns: int = 20) -> None:
         for _ in range(turns):
             situation, effects, placed, taste = self.turn()
             rated = [
@@ -98,19 +109,20 @@ class Simulated:
             exploration = self.playbook.exploration or Exploration()
             self.playbook = replace(self.playbook, exploration=exploration)
 
-    def night(self, advice=None):
+    def night(self, advice: Advice | None = None) -> None:
         outcome = run_cycle(self.playbook.bullets, self.episodes, CAP, advice)
         exploration = Exploration(0, outcome.hunches, outcome.settled)
         self.playbook = Playbook(0, outcome.bullets, exploration)
-        self.episodes = [replace(episode, counted=True) for episode in self.episodes[-WINDOW:]]
+        kept = [e for index, e in enumerate(self.episodes) if index not in outcome.outdated]
+        self.episodes = [replace(episode, counted=True) for episode in kept[-WINDOW:]]
 
-    def live(self, nights):
+    def live(self, nights: int) -> Self:
         for _ in range(nights):
             self.day()
             self.night()
         return self
 
-    def wanted_share(self, turns=20):
+    def wanted_share(self, turns: int = 20) -> float:
         hits = 0
         for _ in range(turns):
             _, _, placed, taste = self.turn()
