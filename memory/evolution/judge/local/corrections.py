@@ -18,11 +18,12 @@ def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
     fresh = frozenset().union(*(fact.terms for fact in facts)) - memo.terms - NOUNS["unit"]
     dropped = frozenset().union(*(fact.dropped for fact in facts))
     if clashing(memo.measures, reply.measures):
-        return with_amounts_of(reply, memo, dropped) if len(fresh) <= 1 else ""
+        # Any new word may be a new subject: "lunch is at one now".
+        return "" if fresh else with_amounts_of(reply, memo, dropped)
     old = dropped & memo.terms or _rival_of(fresh, reply, memo)
     new = fresh & reply.names or fresh
     before, after = _run(memo, old), _run(reply, new)
-    if before and after and len(fresh - new) <= 1:
+    if before and after and fresh == new:
         return _splice(memo.text, _with_version(memo, before), reply.text[slice(*after)])
     return ""
 

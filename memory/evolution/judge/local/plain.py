@@ -33,16 +33,26 @@ def same_text(one: str, other: str) -> Judgement | None:
     return None
 
 
-def compare_foreign(one: str, other: str) -> Judgement:
-    first, second = (_without(tokens(text), FOREIGN["fillers"]) for text in (one, other))
-    if first and first == second:
+def compare_foreign(earlier: str, later: str) -> Judgement:
+    old, new = (
+        _without(tokens(text), FOREIGN["fillers"] | FOREIGN["changes"]) for text in (earlier, later)
+    )
+    if old and old == new:
         return Judgement(Verdict.IDENTICAL, 0.9, "The text differs only in emphasis.")
     denial = FOREIGN["negations"] | FOREIGN["continuations"]
-    if _negated(first) != _negated(second) and _without(first, denial) == _without(second, denial):
+    if _negated(old) != _negated(new) and _without(old, denial) == _without(new, denial):
         return Judgement(Verdict.CONTRADICTS, 0.8, "One text is the other with a negation.")
-    if first and _without_numbers(first) == _without_numbers(second):
+    new_number = bool(old) and _without_numbers(old) == _without_numbers(new)
+    announced = not FOREIGN["changes"].isdisjoint(tokens(later))
+    if announced and (new_number or _has_new_value(old, new)):
+        return Judgement(Verdict.CONTRADICTS, 0.7, "The later text announces a change of value.")
+    if new_number:
         return Judgement(Verdict.UNSURE, 0.5, "The texts differ only in a number.")
     return Judgement(Verdict.DIFFERENT, 0.5, "The texts differ, in a language with no parser.")
+
+
+def _has_new_value(old: list[str], new: list[str]) -> bool:
+    return old[:-1] == new[:-1] and not FOREIGN["attributes"].isdisjoint(old) and not _negated(old)
 
 
 def _without(words: list[str], unwanted: frozenset[str]) -> list[str]:

@@ -5,7 +5,7 @@ from .pairs import Pair, clashing
 
 # One can do a thing on two days, or morning and night, so these need a cue to conflict.
 REPEATABLE = frozenset({"weekday", "date", "daypart", "ordinal", "year"})
-PLACES = frozenset(map(stem, ["region", "dwelling"]))
+PLACES = frozenset(map(stem, ["region", "area", "dwelling"]))
 # These are a person's own, whatever else the sentence says.
 PERSONAL = frozenset({"residence", "employer", "occupation"})
 
@@ -41,10 +41,12 @@ def new_definition(pair: Pair) -> str | None:
     """As in "my doctor is Dr. Patel" and "my favourite colour is green"."""
     old = pair.old
     defines = old.copular and old.subject and pair.same_matter and pair.same_predicate
-    if not defines or not _one_slot_differs(pair):
+    if not defines or not pair.lost or not pair.gained:
         return None
     alike = pair.alike(pair.lost, pair.gained) and not old.subject & NOUNS["many"]
-    if alike or old.subject & NOUNS["single"]:
+    single = old.subject & NOUNS["single"]
+    titled = pair.lost <= old.names and pair.gained <= pair.new.names
+    if (single and titled) or (_one_slot_differs(pair) and (alike or single)):
         return "The same thing is given a new value."
     return None
 
@@ -109,7 +111,8 @@ def _comparable(pair: Pair, name: str) -> bool:
     old, new = before - after, after - before
     named = bool(old & pair.old.names), bool(new & pair.new.names)
     if name == "residence":
-        places = not kinds_of(old | new) - PLACES and named[0] == named[1]
+        leaves_town = new & KINDS["area"] and pair.new.replaces
+        places = not kinds_of(old | new) - PLACES and bool(named[0] == named[1] or leaves_town)
         return places and (pair.new.changed or pair.alike(old, new))
     joined = ["join" in fact.verbs for fact in (pair.old, pair.new)]
     if name == "employer" and any(joined):

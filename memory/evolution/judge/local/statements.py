@@ -20,13 +20,12 @@ def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
         return same
     if max(len(statement.text), len(memo.text)) > MAX_LENGTH:
         return Judgement(Verdict.DIFFERENT, 0.5, "The texts differ, and are too long to compare.")
+    earlier, later = (memo, statement) if memo.at <= statement.at else (statement, memo)
     if not are_readable(statement.text, memo.text):
-        return compare_foreign(statement.text, memo.text)
+        return compare_foreign(earlier.text, later.text)
     said, held = read(statement.text), read(memo.text)
-    is_later = statement.at >= memo.at
-    if is_later and memo.kind in CLOSABLE_KINDS and closes(said, held):
+    if memo is earlier and memo.kind in CLOSABLE_KINDS and closes(said, held):
         return Judgement(Verdict.COMPLETES, 0.85, "It reports this as done or called off.")
-    earlier, later = (memo, statement) if is_later else (statement, memo)
     old, new = read(earlier.text), read(later.text)
     judgement = (
         same_wording(said, held)

@@ -50,6 +50,7 @@ def test_a_correction_yields_a_memo_that_reads_on_its_own(memo, text, corrected)
     [
         "The office is closed on 2 January.",
         "Unrelated: billing has a new logo.",
+        "The offsite is in April now.",
         "Why March?",
         "thanks!",
         "Maybe we should use MySQL instead.",

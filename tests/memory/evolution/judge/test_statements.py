@@ -58,6 +58,8 @@ def test_a_statement_in_other_words_is_the_same(first, second):
         ("I cycle to work.", "I take the bus to work now."),
         ("I'm dating Marco.", "Marco and I broke up."),
         ("Ich trinke Kaffee.", "Ich trinke keinen Kaffee mehr."),
+        ("Ich wohne in Bremen.", "Ich wohne jetzt in Leipzig."),
+        ("Tengo dos gatos.", "Ahora tengo tres gatos."),
         ("我喜欢咖啡", "我不喜欢咖啡"),
     ],
 )
@@ -88,6 +90,7 @@ def test_an_update_contradicts_whichever_arrives_first(first, second):
         ("Room 4 has a projector.", "Room 5 has a projector."),
         ("We use MySQL for analytics.", "We switched billing from MySQL to PostgreSQL."),
         ("I write C.", "I write C#."),
+        ("Ich spreche Polnisch.", "Ich spreche jetzt Englisch."),
         ("我住在北京", "我妹妹住在北京"),
     ],
 )
