@@ -2,7 +2,7 @@ import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -18,7 +18,8 @@ from core.jobs import Priority
 from core.models import Workspace
 from core.text import digest
 
-LIVE_BATCH = 20  # More than this in one request is history being loaded, not a conversation.
+# A request with more messages than this, or with several old ones, is loading history.
+LIVE_BATCH, LIVE_OLD_MESSAGES, OLD = 20, 4, timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def store_messages(
 ) -> Stored:
     """Store all of them or none. Those already stored, or stored and deleted, are passed over."""
     if priority is None:
-        priority = Priority.LIVE if len(messages) <= LIVE_BATCH else Priority.BULK
+        priority = _priority_of(messages)
     # The lock comes first: a deletion that held it has left its tombstones by the time we look.
     row = _lock_session(workspace, session) if session else None
     if not session:
@@ -70,6 +71,13 @@ def store_messages(
             Message, workspace=workspace, messages=created, priority=priority
         )
     return Stored(created, priority)
+
+
+def _priority_of(messages: Sequence[NewMessage]) -> Priority:
+    recent = timezone.now() - OLD
+    old = sum(1 for message in messages if message.at and message.at < recent)
+    is_live = len(messages) <= LIVE_BATCH and old <= LIVE_OLD_MESSAGES
+    return Priority.LIVE if is_live else Priority.BULK
 
 
 def _lock_session(workspace: Workspace, id: str) -> Session | None:
