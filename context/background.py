@@ -1,19 +1,23 @@
 """What is known of the person and the conversation, whatever the message says."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from context.curation.avoidance import Avoidance
 from context.intent import Depth
-from context.topics import PAINFUL, gives_away
+from context.retrieval.scope import vetoed_memos
+from context.topics import PAINFUL, PERSONAL, gives_away
 from context.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
+from memory.search.terms import terms
 
+VETOED_READ, VETOED_CHARACTERS = 100, 2000
 MOOD_LASTS = timedelta(days=7)
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
+SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
 
 
 @dataclass(frozen=True)
@@ -58,11 +62,14 @@ class Background:
     relationship: Relationship | None = None
 
 
-def read_background(turn: Turn, depth: Depth, avoidance: Avoidance) -> Background:
+def read_background(
+    turn: Turn, depth: Depth, avoidance: Avoidance, vetoed: Sequence[str]
+) -> Background:
+    """`vetoed` are the texts that curation has kept out, which no theme may hint at."""
     summary = turn.history.summary
     shared = Background(
         summary=_recap(summary, avoidance) if summary else None,
-        prior_themes=_themes(turn, avoidance) if depth.leaves_session else Themes(),
+        prior_themes=_themes(turn, avoidance, vetoed) if depth.leaves_session else Themes(),
     )
     if (person := turn.alone) is None:
         return shared
@@ -88,15 +95,24 @@ def _without(text: str, topics: tuple[str, ...]) -> str:
     """By words alone: embedding each sentence of a summary would cost more than the whole turn."""
     if not (topics and gives_away(text, topics)):
         return text
-    return " ".join(s for s in SENTENCE_END.split(text) if s and not gives_away(s, topics))
+    return "".join(s for s in SENTENCE_END.split(text) if not gives_away(s, topics)).strip()
 
 
-def _themes(turn: Turn, avoidance: Avoidance) -> Themes:
+def _themes(turn: Turn, avoidance: Avoidance, vetoed: Sequence[str]) -> Themes:
     if not turn.offers_continuity:
         return Themes()
     prior = prior_themes(turn.readers, turn.session, turn.now)
-    themes = [t for t in avoidance.allowed(prior.themes) if not (turn.is_sad and PAINFUL.within(t))]
+    themes = [theme for theme in avoidance.allowed(prior.themes) if not _is_sore(turn, theme)]
+    if themes:
+        latest = vetoed_memos(turn).order_by("-pk").values_list("text", flat=True)[:VETOED_READ]
+        barred = [set(terms(text[:VETOED_CHARACTERS])) for text in (*vetoed, *latest)]
+        themes = [t for t in themes if not any(words.issuperset(terms(t)) for words in barred)]
     return Themes(themes, prior.session_count, prior.last_session_at)
+
+
+def _is_sore(turn: Turn, theme: str) -> bool:
+    painful = turn.is_sad and PAINFUL.within(theme)
+    return painful or (turn.wishes.low_trust and PERSONAL.within(theme))
 
 
 def _mood(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> MoodSnapshot | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from context.background import Background, Themes, read_background
 from context.candidates import Candidate, Reason
 from context.curation.avoidance import Avoidance
-from context.curation.curate import Curated, curate
+from context.curation.curate import VETOES, Curated, curate
 from context.deadline import Deadline
 from context.intent import decide_intent
 from context.lanes import carry_over
@@ -16,8 +16,9 @@ from context.rendering.prompt import Prompt, compose
 from context.request import ContextRequest
 from context.result import Context
 from context.retrieval.gather import gather
+from context.setting import read_turn
 from context.tracing import trace
-from context.turn import Turn, read_turn
+from context.turn import Turn
 from core.models import Workspace
 from memory.capture.words import TOPICS
 from playbooks.bullets import Playbook, Situation
@@ -58,11 +59,12 @@ def _build(turn: Turn, situation: Situation) -> Context:
     reading = read_message(turn, intent.depth, deadline)
     gathered = gather(turn, intent.depth, reading, effects)
     curated = curate(turn, gathered, effects, avoidance, deadline)
+    vetoed = [candidate.text for candidate in gathered.candidates if candidate.reason in VETOES]
     material = Material(
         intent=intent,
         references=reading.references,
         curated=curated,
-        background=read_background(turn, intent.depth, avoidance),
+        background=read_background(turn, intent.depth, avoidance, vetoed),
         surfacing=surfacing_for(turn, curated),
         guidance=avoidance.allowed(effects.guidance),
     )

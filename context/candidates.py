@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db import models
+
 from conversations.models import Message
 from memory.models import Memo
 from memory.search import Hit
@@ -19,24 +21,24 @@ class Slot(StrEnum):
     REFLECTION = "reflection"
 
 
-class Reason(StrEnum):
-    STANDING = "standing"
-    DUE = "due"
-    RELEVANT = "relevant"
-    RECENT = "recent"
-    FAVOURED = "favoured"
-    PLANNED = "planned"
-    PROBE = "probe"
+class Reason(models.TextChoices):
+    STANDING = "standing", "Goes in at every turn"
+    DUE = "due", "Is due soon"
+    RELEVANT = "relevant", "Matches the message"
+    RECENT = "recent", "Is recent, and there is no message to match"
+    FAVOURED = "favoured", "Suits the mode, the emotion or the playbook"
+    PLANNED = "planned", "Is called for by a reference or the plan"
+    PROBE = "probe", "Is shown on trial, for the playbook to learn from"
 
-    IRRELEVANT = "irrelevant"
-    AVOIDED_TOPIC = "avoided_topic"
-    PAINFUL = "painful"
-    LOW_TRUST = "low_trust"
-    PLAYBOOK = "playbook"
-    NOT_PICKED = "not_picked"
-    OVER_LIMIT = "over_limit"
-    IN_HISTORY = "in_history"
-    BUDGET = "budget"
+    IRRELEVANT = "irrelevant", "Is not relevant enough"
+    AVOIDED_TOPIC = "avoided_topic", "Touches a topic to avoid"
+    PAINFUL = "painful", "Is painful, and the person is sad"
+    LOW_TRUST = "low_trust", "Is personal, and trust is low"
+    PLAYBOOK = "playbook", "Is excluded by the playbook"
+    NOT_PICKED = "not_picked", "Was not picked by the LLM"
+    OVER_LIMIT = "over_limit", "Ranks below the limit"
+    IN_HISTORY = "in_history", "Is in the prompt already"
+    BUDGET = "budget", "Does not fit the budget"
 
 
 @dataclass(eq=False)
@@ -86,7 +88,5 @@ class Candidate:
 
 
 def slot_of(memo: Memo) -> Slot:
-    if memo.kind in (Memo.Kind.INSTRUCTION, Memo.Kind.BOUNDARY):
-        return Slot.INSTRUCTION
     is_open = memo.kind == Memo.Kind.OPEN_LOOP and memo.state != Memo.State.DONE
     return Slot.OPEN_LOOP if is_open else Slot.MEMO

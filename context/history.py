@@ -1,6 +1,7 @@
 """The session so far, as far as the readers may see it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Count, Q
 
@@ -9,7 +10,9 @@ from conversations.models import Message, Session, Summary
 from conversations.models.messages import MessageQuerySet
 from conversations.summaries import summary_for
 
-# Summaries keep the backlog far below this; it bounds a turn while they are behind.
+# Beyond the last turns, this many messages hold all that a summary has yet to cover.
+LOOK_BACK = 20
+# This bounds a turn while summaries are behind.
 MAX_OLDER = 200
 
 
@@ -17,6 +20,7 @@ MAX_OLDER = 200
 class History:
     """Messages are newest first. `older` come before `recent`, and no summary covers them."""
 
+    current: Message | None = None
     recent: list[Message] = field(default_factory=list)
     older: list[Message] = field(default_factory=list)
     summary: Summary | None = None
@@ -28,40 +32,47 @@ class History:
     turn: int = 1
 
 
-def read_history(
-    session: Session, readers: Readers, *, before: Message | None, held: int | None
-) -> History:
-    messages = _messages(session, readers, before)
+@dataclass(frozen=True)
+class Said:
+    """The current message: a stored one, or a person's words."""
+
+    message: Message | None
+    person: int | None
+    text: str
+
+    def repeats(self, last: Message) -> bool:
+        """An app may store a message and then send its text, and the prompt must hold it once."""
+        return (last.role, last.person_id, last.text) == (Message.Role.USER, self.person, self.text)
+
+
+def read_history(session: Session, readers: Readers, said: Said, held: int | None) -> History:
     summary = summary_for(session, readers)
     covered = summary.covered if summary else Q(pk__in=[])
-    counts = messages.aggregate(
-        total=Count("pk"),
-        asked=Count("pk", filter=Q(role=Message.Role.USER, session=session)),
-        summarised=Count("pk", filter=covered),
-    )
-    newest = messages.select_related("person").order_by("-at", "-pk")
+    messages = _messages(session, readers, said.message)
+    newest = messages.select_related("person").annotate(summarised=covered).order_by("-at", "-pk")
     size = 2 * readers.workspace.policy.context.recent_turns
-    recent = list(newest.annotate(summarised=covered)[:size])
+    loaded = list(newest[: size + LOOK_BACK])
+    is_whole, current = len(loaded) < size + LOOK_BACK, said.message
+    if current is None and loaded and said.repeats(loaded[0]):
+        current = loaded.pop(0)
+        messages, newest = messages.exclude(pk=current.pk), newest.exclude(pk=current.pk)
+    total, asked, summarised = _count_loaded(loaded) if is_whole else _count(messages, covered)
+    older = [message for message in loaded[size:] if not message.summarised]
+    if held is None and total - summarised > sum(not message.summarised for message in loaded):
+        older += newest.filter(summarised=False).exclude(pk__in=[m.pk for m in loaded])[:MAX_OLDER]
     in_view = size if held is None else held
-    has_older = counts["total"] > in_view
-    earlier = newest.exclude(covered).exclude(pk__in=[message.pk for message in recent])
+    beyond = (loaded[in_view:] or newest[in_view : in_view + 1]) if total > in_view else []
     return History(
-        recent=recent,
-        older=list(earlier[:MAX_OLDER]) if has_older and held is None else [],
-        summary=summary if has_older or held is None else None,
-        recall_up_to=newest[in_view:].first() if has_older else None,
-        total=counts["total"],
-        summarised=counts["summarised"],
-        also_summarised=frozenset(message for message in recent if message.summarised),
-        turn=1 + max(counts["asked"], counts["total"] // 2),
+        current=current,
+        recent=loaded[:size],
+        older=older if held is None else [],
+        summary=summary if beyond or held is None else None,
+        recall_up_to=next(iter(beyond), None),
+        total=total,
+        summarised=summarised,
+        also_summarised=frozenset(message for message in loaded[:size] if message.summarised),
+        turn=1 + max(asked, total // 2),
     )
-
-
-def already_stored(session: Session, readers: Readers, person: int, text: str) -> Message | None:
-    """An app may store a message and then send its text, and the prompt must hold it once."""
-    last = _messages(session, readers, None).order_by("at", "pk").last()
-    same = last and (last.role, last.person_id, last.text) == (Message.Role.USER, person, text)
-    return last if same else None
 
 
 def _messages(session: Session, readers: Readers, before: Message | None) -> MessageQuerySet:
@@ -70,3 +81,18 @@ def _messages(session: Session, readers: Readers, before: Message | None) -> Mes
     if session.branched_from_id is None:
         return own
     return own | visible.filter(pk=session.branched_from_id)
+
+
+def _count(messages: MessageQuerySet, covered: Q) -> tuple[int, int, int]:
+    """All of them, the users', and the summarised."""
+    counts = messages.aggregate(
+        total=Count("pk"),
+        asked=Count("pk", filter=Q(role=Message.Role.USER)),
+        summarised=Count("pk", filter=covered),
+    )
+    return counts["total"], counts["asked"], counts["summarised"]
+
+
+def _count_loaded(messages: list[Any]) -> tuple[int, int, int]:
+    asked = sum(message.role == Message.Role.USER for message in messages)
+    return len(messages), asked, sum(message.summarised for message in messages)

@@ -4,21 +4,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from django.db.models import Q
-from django.utils import timezone
-
 from context.emotions import EmotionalState
-from context.history import History, already_stored, read_history
+from context.history import History
 from context.intent import Signs
-from context.lanes import felt_lately, find_lane
+from context.lanes import felt_lately
 from context.models import Lane
 from context.request import ContextRequest
 from context.stages import STAGES, Stage
-from context.wishes import Wishes, wishes_of
-from conversations.audiences import Readers, readers_for
+from context.wishes import Wishes
+from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
-from conversations.selectors import get_message
-from core.errors import Invalid, NotFound
 from core.models import Workspace
 from core.policy.context import ContextPolicy
 
@@ -115,65 +110,3 @@ class Turn:
         kinds = (Session.Kind.CHAT, Session.Kind.PARTNER)
         messages = Message.objects.recallable_by(self.readers).filter(session__kind__in=kinds)
         return messages.exclude(session=self.session).exists()
-
-
-def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
-    session = _find_session(workspace, request.session)
-    readers = readers_for(
-        workspace,
-        audience=request.audience,
-        session=session or request.session,
-        person=request.person,
-    )
-    speaker, people = _find_people(readers, request.person)
-    message = _find_message(request, session, speaker, readers)
-    if message and speaker is None and message.person:
-        speaker, people = message.person, [*people, message.person]
-    history = (
-        read_history(session, readers, before=message, held=request.held) if session else History()
-    )
-    return Turn(
-        request=request,
-        readers=readers,
-        speaker=speaker,
-        wishes=wishes_of(people),
-        session=session,
-        message=message,
-        history=history,
-        lane=find_lane(session, speaker, readers) if session and speaker else None,
-        now=request.at or timezone.now(),
-    )
-
-
-def _find_session(workspace: Workspace, id: str | None) -> Session | None:
-    return (
-        workspace.sessions.prefetch_related("people").filter(external_id=id).first() if id else None
-    )
-
-
-def _find_people(readers: Readers, name: str | None) -> tuple[Person | None, list[Person]]:
-    """The speaker, and all whose wishes count. A lone reader is taken to be the speaker."""
-    if name is None and len(readers.names) == 1:
-        name = readers.names[0]
-    people = list(
-        readers.workspace.people.filter(Q(pk__in=readers.people or ()) | Q(external_id=name))
-    )
-    return next((person for person in people if person.external_id == name), None), people
-
-
-def _find_message(
-    request: ContextRequest, session: Session | None, speaker: Person | None, readers: Readers
-) -> Message | None:
-    if request.message is None:
-        if not (session and speaker and request.text):
-            return None
-        return already_stored(session, readers, speaker.pk, request.text)
-    if request.text:
-        raise Invalid("message", "Send either `text` or `message`.")
-    if not (request.session or request.person):
-        raise Invalid("message", "Name its `session`, or its `person` if it has none.")
-    owner = session if request.session else speaker
-    message = get_message(owner, request.message, readers) if owner else None
-    if message is None or message.withheld:
-        raise NotFound("message", f"There is no message {request.message!r} to put in a prompt.")
-    return message

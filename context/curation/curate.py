@@ -69,6 +69,8 @@ def _veto_sources(candidates: list[Candidate]) -> None:
     """A message goes with the memo that was made from it."""
     vetoed = {c.item.pk: c.reason for c in candidates if c.is_memo and c.reason in VETOES}
     messages = {c.item.pk: c for c in candidates if not c.is_memo and c.is_spare}
+    if not (vetoed and messages):
+        return
     anchors = Reinforcement.objects.filter(memo__in=vetoed, message__in=messages)
     for memo, message in anchors.values_list("memo", "message"):
         messages[message].drop(vetoed[memo])

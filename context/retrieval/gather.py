@@ -7,7 +7,8 @@ from context.candidates import Candidate, Slot, slot_of
 from context.intent import Depth
 from context.reading import Reading
 from context.retrieval import scope
-from context.retrieval.memos import fetch_for_playbook, fetch_memos
+from context.retrieval.standing import fetch_standing
+from context.retrieval.wanted import fetch_for_playbook, fetch_wanted
 from context.retrieval.wants import Want, favoured, most_recent
 from context.turn import Turn
 from conversations.models import Message, Session
@@ -16,7 +17,7 @@ from memory.models import Memo
 from memory.search import Hit, Query, memo_relevance, search
 from playbooks.effects import Effects
 
-HITS_OF_EACH_TYPE = 30
+HITS_OF_EACH_TYPE = 20
 FROM_THIS_SESSION = 5
 REFLECTIONS = 3
 
@@ -32,9 +33,10 @@ class Gathered:
 def gather(turn: Turn, depth: Depth, reading: Reading, effects: Effects) -> Gathered:
     wants = _wants(turn, reading) if depth.leaves_session else []
     limits = _limits(turn, reading)
-    fetched = fetch_memos(turn, depth, wants)
+    with_due = depth.leaves_session and turn.wishes.cross_session_recall
+    fetched = fetch_standing(turn, with_due=with_due)
     if depth.leaves_session:
-        fetched += fetch_for_playbook(turn, effects)
+        fetched += [*fetch_wanted(turn, wants), *fetch_for_playbook(turn, effects)]
     found: dict[Memo | Message, Candidate] = {}
     for candidate in fetched:
         found.setdefault(candidate.item, candidate)

@@ -1,0 +1,40 @@
+"""Memos that go in unasked: instructions, boundaries, pinned memos, and what is due."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q
+
+from context.candidates import Candidate, Reason, Slot, slot_of
+from context.retrieval import scope
+from context.turn import Turn
+from memory.models import Memo
+
+Kind = Memo.Kind
+TO_HONOUR = (Kind.INSTRUCTION, Kind.BOUNDARY)
+MAX_STANDING = 300
+# Nobody closes every loop. A medication, though, stays due until someone does.
+OVERDUE_FOR = {Memo.LoopType.APPOINTMENT.value: timedelta(days=1)}
+REMINDER_OVERDUE_FOR = timedelta(days=7)
+
+
+def fetch_standing(turn: Turn, *, with_due: bool) -> list[Candidate]:
+    horizon = turn.now + timedelta(hours=turn.policy.due_within_hours)
+    due = Q(due_at__lte=horizon) | Q(due_at=None, loop_type=Memo.LoopType.MEDICATION)
+    unasked = Q(kind__in=TO_HONOUR) | (Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & due)
+    memos = scope.usable_memos(turn).filter(Q(pinned=True) | (unasked & scope.close(turn)))
+    memos = memos.order_by(F("due_at").desc(nulls_first=True), "pk")[:MAX_STANDING]
+    reasons = ((memo, _reason(turn, memo, with_due=with_due)) for memo in memos)
+    return [Candidate(memo, _slot(memo), reason=why, kept=True) for memo, why in reasons if why]
+
+
+def _slot(memo: Memo) -> Slot:
+    return Slot.INSTRUCTION if memo.kind in TO_HONOUR else slot_of(memo)
+
+
+def _reason(turn: Turn, memo: Memo, *, with_due: bool) -> Reason | None:
+    if memo.kind == Kind.INSTRUCTION:
+        return Reason.STANDING if scope.is_present(turn, memo.person_id) else None
+    if memo.pinned or memo.kind == Kind.BOUNDARY or memo.loop_type == Memo.LoopType.MEDICATION:
+        return Reason.STANDING
+    lasts = OVERDUE_FOR.get(memo.loop_type, REMINDER_OVERDUE_FOR)
+    return Reason.DUE if with_due and memo.due_at and turn.now - memo.due_at <= lasts else None

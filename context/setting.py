@@ -1,0 +1,82 @@
+"""Finds the rows that a request names."""
+
+from django.utils import timezone
+
+from context.history import History, Said, read_history
+from context.lanes import find_lane
+from context.request import ContextRequest
+from context.turn import Turn
+from context.wishes import wishes_of
+from conversations.audiences import Readers, readers_for
+from conversations.models import Message, Person, Session
+from conversations.selectors import get_message
+from core.errors import Invalid, NotFound
+from core.models import Workspace
+
+
+def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
+    session = _find_session(workspace, request.session)
+    readers = readers_for(
+        workspace,
+        audience=request.audience,
+        session=session or request.session,
+        person=request.person,
+    )
+    speaker, people = _find_people(readers, session, request.person)
+    message = _find_message(request, session, speaker, readers)
+    if message and speaker is None and message.person:
+        speaker, people = message.person, [*people, message.person]
+    history = History(current=message)
+    if session:
+        said = Said(message, speaker.pk if speaker else None, request.text)
+        history = read_history(session, readers, said, request.held)
+    return Turn(
+        request=request,
+        readers=readers,
+        speaker=speaker,
+        wishes=wishes_of(people),
+        session=session,
+        message=history.current,
+        history=history,
+        lane=find_lane(session, speaker, readers) if session and speaker else None,
+        now=request.at or timezone.now(),
+    )
+
+
+def _find_session(workspace: Workspace, id: str | None) -> Session | None:
+    if not id:
+        return None
+    return workspace.sessions.prefetch_related("people").filter(external_id=id).first()
+
+
+def _find_people(
+    readers: Readers, session: Session | None, name: str | None
+) -> tuple[Person | None, list[Person]]:
+    """The speaker, and all whose wishes count. A lone reader is taken to be the speaker."""
+    if name is None and len(readers.names) == 1:
+        name = readers.names[0]
+    names = {*readers.names, *([name] if name else ())}
+    people = (
+        [person for person in session.people.all() if person.external_id in names]
+        if session
+        else []
+    )
+    if len(people) < len(names):
+        people = list(readers.workspace.people.filter(external_id__in=names))
+    return next((person for person in people if person.external_id == name), None), people
+
+
+def _find_message(
+    request: ContextRequest, session: Session | None, speaker: Person | None, readers: Readers
+) -> Message | None:
+    if request.message is None:
+        return None
+    if request.text:
+        raise Invalid("message", "Send either `text` or `message`.")
+    if not (request.session or request.person):
+        raise Invalid("message", "Name its `session`, or its `person` if it has none.")
+    owner = session if request.session else speaker
+    message = get_message(owner, request.message, readers) if owner else None
+    if message is None or message.withheld:
+        raise NotFound("message", f"There is no message {request.message!r} to put in a prompt.")
+    return message
