@@ -2,10 +2,12 @@
 
 from itertools import pairwise
 
-from ..lexicon import NOUNS, Terms, kinds_of
+from ..lexicon import NOUNS, REPLIES, Terms, kinds_of
 from ..reading import Amount, Reading
 from ..reading.words import Span
 from .pairs import clashing
+
+UNINFORMATIVE = NOUNS["unit"].union(REPLIES["pointing"])
 
 
 def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
@@ -13,9 +15,11 @@ def corrected(memo: Reading, reply: Reading, *, announced: bool) -> str:
     if announced and (text := _with_code_of(reply, memo)):
         return text
     facts = [fact for fact in reply.facts if not fact.denied and not fact.intended]
-    if not facts or not (announced or any(fact.changed for fact in facts)):
+    restates_amount = reply.terms == {"it"}
+    cued = announced or restates_amount or any(fact.changed for fact in facts)
+    if not facts or not cued or "addition" in reply.markers:
         return ""
-    fresh = frozenset().union(*(fact.terms for fact in facts)) - memo.terms - NOUNS["unit"]
+    fresh = frozenset().union(*(fact.terms for fact in facts)) - memo.terms - UNINFORMATIVE
     dropped = frozenset().union(*(fact.dropped for fact in facts))
     if clashing(memo.measures, reply.measures):
         # Any new word may be a new subject: "lunch is at one now".

@@ -9,7 +9,7 @@ from ..lexicon import NOUNS, REPLIES, Terms
 from ..reading import Reading, read
 from ..reading.clauses import OBJECT
 from ..verdicts import Claim, Judgement, Verdict
-from .corrections import corrected
+from .corrections import UNINFORMATIVE, corrected
 from .openers import Reply, split_reply
 from .statements import compare
 
@@ -59,7 +59,7 @@ def _alone(reply: Claim, memo: Claim) -> Judgement | None:
 
 def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
     new_amounts = [m for m in body.measures if not body.measures[m] <= memo.measures.get(m, set())]
-    news = len(body.terms - memo.terms) + len(new_amounts)
+    news = len(body.terms - memo.terms - UNINFORMATIVE) + len(new_amounts)
     if "tentative" in body.markers:
         return UNRELATED
     if reply.objects:
