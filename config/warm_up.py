@@ -1,4 +1,4 @@
-"""Loads the models before a process takes work, so that its first request is not a slow one."""
+"""Loads the embedder before a process takes work, so that its first request is not a slow one."""
 
 from contextlib import suppress
 
@@ -6,11 +6,9 @@ from django.db import Error, connection
 
 from core.embeddings import active_model, embedder_for
 from core.errors import Unavailable
-from memory import language
 
 
-def load_models() -> None:
-    language.parse("Ready.")
+def load_embedder() -> None:
     # During an outage the process starts anyway, and loads the embedder on first use.
     with suppress(Error, Unavailable):
         embedder_for(active_model().name)

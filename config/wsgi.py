@@ -7,8 +7,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 application = get_wsgi_application()
 
 from config.logs import log_uncaught_errors  # noqa: E402
-from config.warm_up import load_models  # noqa: E402
+from config.warm_up import load_embedder  # noqa: E402
 
 log_uncaught_errors()
 get_resolver().check()
-load_models()
+load_embedder()

@@ -6,7 +6,8 @@ import dramatiq
 from django.core.management.base import BaseCommand, CommandParser
 
 from config.logs import log_uncaught_errors
-from config.warm_up import load_models
+from config.warm_up import load_embedder
+from memory import language
 
 STOP_PATIENCE_MS = 4_000
 
@@ -19,7 +20,8 @@ class Command(BaseCommand):
 
     def handle(self, *, threads: int, **options: Any) -> None:
         log_uncaught_errors()
-        load_models()
+        load_embedder()
+        language.parse("Ready.")
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
