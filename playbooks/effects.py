@@ -78,7 +78,7 @@ class Effects:
         placed = [Placement(memo.id, Reason.FAVOURED) for memo in favoured]
         placed += [Placement(memo.id, Reason.RELEVANT) for memo in relevant]
         if self.probes:
-            places = self.probes.places(favoured=len(favoured), limit=limit)
+            places = self.probes.places(favoured=len(favoured), filled=len(placed), limit=limit)
             staying = {placement.id for placement in placed[: limit - len(places)]}
             unseen = [m for m in allowed if m.id not in staying and self.boost(m) <= 0]
             for place, memo in zip(places, self.probes.choose(unseen), strict=False):

@@ -8,7 +8,9 @@ from itertools import chain, zip_longest
 
 from playbooks.bullets import Exploration, MemoFeatures, Selector, Situation
 
-MIXED_PLACES = (2, 3, 4, 7, 9)
+# In order of preference. Past the usual number, a probe only takes a place that would be empty.
+MIXED_PLACES = (2, 3, 4, 7, 9, 5, 6, 8)
+USUAL_PROBES = 5
 UNTOUCHED_PLACES = 5
 
 
@@ -18,15 +20,16 @@ class Probes:
     hunches: tuple[Selector, ...] = ()
     settled: bool = False
 
-    def places(self, *, favoured: int, limit: int) -> list[int]:
+    def places(self, *, favoured: int, filled: int, limit: int) -> list[int]:
         """Ranks for probes: few and last once something works, else mixed in to be noticed."""
         if self.settled:
             return [limit - 1] if limit > UNTOUCHED_PLACES else []
         if favoured:
             return list(range(max(favoured, limit - 3), limit))
         if limit <= UNTOUCHED_PLACES:
-            return list(range(2, limit))
-        return [place for place in MIXED_PLACES if place < limit]
+            return list(range(min(2, filled), limit))
+        places = [place for place in MIXED_PLACES if place < limit]
+        return sorted(places[: max(min(USUAL_PROBES, limit // 2), limit - filled)])
 
     def choose(self, memos: Sequence[MemoFeatures]) -> Iterator[MemoFeatures]:
         """Follows up hunches, and in turn samples each sort of memo, however rare."""

@@ -4,18 +4,27 @@ python -m benchmarks.playbooks --plot docs/playbooks-curve.svg
 """
 
 import argparse
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from benchmarks.playbooks.people import Person
 from benchmarks.playbooks.plot import learning_curve
 from benchmarks.stack import Stack
 
 TURNS = 20
+AT_ONCE = 4
+
+
+def each(people: list[Person], act: Callable[[Person], Any]) -> list[Any]:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        return list(pool.map(act, people))
 
 
 def measure(people: list[Person], label: str) -> float:
-    shares = [person.wanted_share() for person in people]
+    shares = each(people, Person.wanted_share)
     reached = sum(share >= 0.8 for share in shares)
     print(f"{label}: {fmean(shares):.1%} wanted; {reached} of {len(people)} at 80%+", flush=True)
     return fmean(shares)
@@ -24,16 +33,14 @@ def measure(people: list[Person], label: str) -> float:
 def run(stack: Stack, count: int, nights: int, seed: int) -> list[float]:
     client = stack.client()
     people = [Person(client, f"person-{number}", seed) for number in range(count)]
-    for person in people:
-        person.write_memos()
+    each(people, Person.write_memos)
     stack.settle(client)
     held = [len(client.get("/memos/", params={"person": p.name}).json()["results"]) for p in people]
     print(f"Each person holds {min(held)} to {max(held)} memos.", flush=True)
     shares = [measure(people, "no playbook")]
     for night in range(1, nights + 1):
-        for person in people:
-            person.train(TURNS)
-            person.evolve()
+        each(people, lambda person: person.train(TURNS))
+        each(people, Person.evolve)
         stack.settle(client)
         shares.append(measure(people, f"night {night}"))
     return shares

@@ -51,13 +51,12 @@ class Person:
 
     def wanted_share(self) -> float:
         """Of the first five places, on new messages. An empty place counts as a miss."""
-        turns = self.tastes * 2
         hits = sum(
             _sort_of(memo) == taste
-            for situation, taste in turns
+            for situation, taste in self.tastes
             for memo in self._context(situation, "testing")["memos"][:5]
         )
-        return hits / (5 * len(turns))
+        return hits / (5 * len(self.tastes))
 
     def _context(self, situation: dict[str, str], phase: str) -> dict[str, Any]:
         parts = LIVES["messages"][phase]
