@@ -12,7 +12,7 @@ from context.topics import gives_away, nearness
 from core.embeddings import active_model
 from core.policy.context import ContextPolicy
 
-SENTENCES = Path(__file__).parent / "data" / "avoided_topics.toml"
+SENTENCES = Path(__file__).parent / "cases" / "avoided_topics.toml"
 
 
 def caught(texts: list[str], topic: str) -> np.ndarray:

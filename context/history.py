@@ -51,7 +51,7 @@ def read_history(session: Session, readers: Readers, said: Said, held: int | Non
     messages = _messages(session, readers, said.message)
     newest = messages.select_related("person").annotate(summarised=covered).order_by("-at", "-pk")
     size = 2 * readers.workspace.policy.context.recent_turns
-    loaded = list(newest[: size + LOOK_BACK])
+    loaded: list[Any] = list(newest[: size + LOOK_BACK])
     is_whole, current = len(loaded) < size + LOOK_BACK, said.message
     if current is None and loaded and said.repeats(loaded[0]):
         current = loaded.pop(0)

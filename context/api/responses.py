@@ -16,6 +16,7 @@ class MemosField(serializers.Field):
     """Takes its memos from those that the parent has represented, in one go for all its lists."""
 
     def to_representation(self, value: Any) -> list[dict[str, Any]]:
+        assert isinstance(self.parent, ContextSerializer)
         shown = self.parent.represented
         return [shown[memo.external_id] for memo in value if memo.external_id in shown]
 
