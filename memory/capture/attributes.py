@@ -36,6 +36,8 @@ IMPORTANCE = {
 
 def described(text: str, kind: str, fact_type: str, at: datetime) -> Statement:
     """An English sentence of a known kind, with every other field filled in."""
+    if kind == "fact" and (CUES["vital"].find(text) or CUES["medication"].find(text)):
+        fact_type = "health"
     loop_type = _loop_type(text) if kind == "open_loop" else ""
     return Statement(
         text=text,

@@ -11,20 +11,27 @@ WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\W\d\p{Han}\p{Hiragana}\p{Katakana}]+|\d+"
 )
 ADDED_DATE = regex.compile(r"\(?\b\d{4}-\d\d-\d\d\)?|\b(?:\d{1,2} )?\p{Lu}\p{Ll}+ \d{4}\b")
+NEGATION = regex.compile(r"(?i)n['’]t\b|\b(?:not|no|never|nope|nah|cannot|quit|stopped)\b")
 STEM = 4
 LEAST_SHARED = 0.6
 
 
 def is_grounded(text: str, evidence: str, message: str, previous: str = "") -> bool:
-    """The evidence is quoted, and the text adds no number and few words of its own."""
+    """The evidence is quoted, and the text adds no number, no "not" and few words of its own."""
     quoted = _words(evidence)
     if not quoted or f" {' '.join(quoted)} " not in f" {' '.join(_words(message))} ":
         return False
     source = {word[:STEM] for word in _words(f"{message} {previous}")}
     claimed = [w for w in _words(ADDED_DATE.sub(" ", text)) if w not in GRAMMAR["function_words"]]
     new = [word for word in claimed if word[:STEM] not in source]
-    adds_number = any(word.isdigit() for word in new)
-    return bool(claimed) and not adds_number and len(new) <= len(claimed) * (1 - LEAST_SHARED)
+    changes_meaning = any(word.isdigit() for word in new) or _adds_negation(
+        text, f"{message} {previous}"
+    )
+    return bool(claimed) and not changes_meaning and len(new) <= len(claimed) * (1 - LEAST_SHARED)
+
+
+def _adds_negation(text: str, source: str) -> bool:
+    return bool(NEGATION.search(text)) and not NEGATION.search(respell(source))
 
 
 def _words(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import regex
 
+from memory.capture.statements import Turn
 from memory.capture.words import DISCOURSE, GRAMMAR
 
 QUOTATION = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -37,14 +38,21 @@ def sentences(text: str, *, in_channel: bool = False) -> list[str]:
             break
         if DISCOURSE["retractions"].find(sentence):
             del own[-1:]
-        elif len(sentence) <= LONGEST_SENTENCE:
+        elif len(sentence) <= LONGEST_SENTENCE and not _is_attributed(sentence):
             own.append(sentence)
     return own
 
 
+def is_role_play(turn: Turn) -> bool:
+    """Whether the turn sets a scene that the next one will be spoken in."""
+    start = turn.text[:LONGEST_SENTENCE]
+    asks_for_it = turn.role == "user" and DISCOURSE["role_play"].find(start)
+    return bool(asks_for_it or STAGE_DIRECTION.search(start))
+
+
 def without_code(text: str, *, in_channel: bool = False) -> str:
     """Drop code blocks and quoted lines. A channel's how-to keeps a one-line command."""
-    text = CONTROL.sub(" ", text)
+    text = CONTROL.sub(" ", text.replace("\r\n", "\n"))
     if in_channel:
         text = ONE_COMMAND.sub(r" `\1`", text)
     return NOT_PROSE_LINE.sub("", CODE_BLOCK.sub("\n", text))
@@ -84,13 +92,23 @@ def _ends_in_abbreviation(text: str) -> bool:
     return word.endswith(".") and bool(is_short) and len(text) < LONGEST_SENTENCE
 
 
+def _is_attributed(sentence: str) -> bool:
+    return bool(DISCOURSE["attributions"].closing(sentence.rstrip(".!")))
+
+
 def _leaves_own_voice(sentence: str, in_channel: bool) -> bool:
     start = sentence[:LONGEST_SENTENCE]
-    if DISCOURSE["make_believe"].find(start) or DISCOURSE["make_believe_openers"].opening(start):
+    if _sets_a_scene(start):
         return True
     lead_in = LEAD_IN.match(start)
     if not lead_in or in_channel:
         return False
     return bool(
         DISCOURSE["text_tasks"].find(lead_in[1]) or DISCOURSE["text_sources"].find(lead_in[1])
+    )
+
+
+def _sets_a_scene(text: str) -> bool:
+    return bool(
+        DISCOURSE["make_believe"].find(text) or DISCOURSE["make_believe_openers"].opening(text)
     )

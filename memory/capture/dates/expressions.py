@@ -1,6 +1,6 @@
 """The forms that a date takes in English, each with the function that reads it.
 
-A reader gets the match, today's date and the direction (-1 or 1) that the sentence's tense points in.
+A reader gets the match, today's date and the direction in time (-1 or 1) of the sentence's tense.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ import regex
 
 from memory.capture.dates import periods
 from memory.capture.dates.periods import MONTHS, SEASONS, WEEKDAYS, Period
+from memory.capture.words import read
 
 Match = regex.Match[str]
 
@@ -25,12 +26,9 @@ NAMED_DAYS = {
     "tomorrow": 1,
 }
 STEPS = {"this past": -1, "this coming": 1, "last": -1, "this": 0, "next": 1}
-NUMBERS = {
-    word: number
-    for number, word in enumerate(
-        regex.split(" ", "one two three four five six seven eight nine ten eleven twelve"), start=1
-    )
-} | {"a": 1, "an": 1}
+NUMBERS = {"a": 1, "an": 1} | {
+    word: number for number, word in enumerate(read("numbers")["words"], start=1)
+}
 SHORT_MONTHS = [name[:3] for name in MONTHS]
 
 STEP = f"(?P<step>{'|'.join(STEPS)})"
@@ -41,6 +39,8 @@ DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?"
 COUNT = f"(?P<count>[0-9]{{1,2}}|{'|'.join(NUMBERS)})"
 UNIT = "(?P<unit>day|weekend|week|month|year)"
 YEAR = r"(?:,? (?P<year>(?:19|20)[0-9]{2}))?"
+DAY_AND_MONTH = f"(?:(?:the )?{DAY} (?:of )?{MONTH}|{MONTH} (?:the )?{DAY})"
+SOME = "(?:a few|few|a couple of|a couple|several|some)"
 ROUGHLY = "(?P<roughly>(?:about|around|almost|nearly|over) )?"
 
 
@@ -154,7 +154,7 @@ def _iso_date(match: Match, today: date, direction: int) -> Period | None:
 EXPRESSIONS = (
     Expression(r"20[0-9]{2}-[0-9]{2}-[0-9]{2}", _iso_date, anchored=False),
     Expression(
-        rf"(?:{STEP} )?(?:{WEEKDAY},? )?(?:(?:the )?{DAY} (?:of )?{MONTH}|{MONTH} (?:the )?{DAY}){YEAR}",
+        rf"(?:{STEP} )?(?:{WEEKDAY},? )?{DAY_AND_MONTH}{YEAR}",
         _calendar_date,
         anchored=False,
     ),
@@ -169,7 +169,11 @@ EXPRESSIONS = (
     ),
     Expression(rf"{WEEKDAY} (?:of )?{STEP} week|{STEP} week,? (?:on )?{WEEKDAY}", _weekday_of_week),
     Expression(rf"(?<!the ){STEP} {WEEKDAY}(?: {PART})?", _weekday),
-    Expression(rf"(?<!\b(?:a|the|one|black|good) ){WEEKDAY}(?: {PART})?", _weekday, anchored=False),
+    Expression(
+        rf"(?<!\b(?:a|the|one|first|second|third|last|next|black|good) ){WEEKDAY}(?: {PART})?",
+        _weekday,
+        anchored=False,
+    ),
     Expression(
         rf"(?<!the |my |our |her |his )(?:earlier |later )?{STEP} (?!day){UNIT}", _stepped_unit
     ),
@@ -177,8 +181,7 @@ EXPRESSIONS = (
     Expression(rf"(?<!the ){STEP} (?P<season>{'|'.join(SEASONS)})", _season),
     Expression(rf"(?<!the ){STEP} (?!may [a-z]){MONTH}", _named_month),
     Expression(
-        r"(?P<amount>(?:a few|few|a couple of|a couple|several|some) (?:day|week|month|year)s) (?:ago|back)"
-        "|the other day",
+        rf"(?P<amount>{SOME} (?:day|week|month|year)s) (?:ago|back)|the other day",
         _vaguely_ago,
     ),
     Expression(rf"(?<!and |half |ty ){ROUGHLY}{COUNT} {UNIT}s? (?P<ago>ago)", _counted),

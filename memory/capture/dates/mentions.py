@@ -41,7 +41,7 @@ def find_mentions(text: str, today: date, kind: str) -> list[Mention]:
             taken.update(span)
             direction = _direction(text, match.start(), kind)
             is_date = expression.anchored or _is_one_off(text, match, kind, direction)
-            if is_date and (period := expression.read(match, today, direction)):
+            if is_date and (period := expression.read(match, today, direction or 1)):
                 mentions.append(Mention(match.start(), match.end(), period))
     return sorted(mentions, key=lambda mention: mention.start)
 
@@ -75,11 +75,14 @@ def _is_one_off(text: str, match: regex.Match[str], kind: str, direction: int) -
     elsewhere = text[: match.start()] + text[match.end() :]
     if CUES["habit"].find(text) or CUES["undated"].find(text) or YEAR.search(elsewhere):
         return False
-    return kind in ONE_OFF_KINDS or direction < 0
+    return direction != 0 and (kind in ONE_OFF_KINDS or (kind == "fact" and direction < 0))
 
 
 def _direction(text: str, position: int, kind: str) -> int:
-    """Back (-1) or forward (1) in time, by the preposition or else by the nearest verb's tense."""
+    """Back (-1) or forward (1) in time, by the preposition or else by the nearest verb's tense.
+
+    0 when the tense does not tell, as in "we agreed on a launch on Friday".
+    """
     if BACKWARD.search(text[:position]):
         return -1
     if kind in ("open_loop", "goal") or FORWARD.search(text[:position]):
@@ -88,6 +91,8 @@ def _direction(text: str, position: int, kind: str) -> int:
     verb = next((v for v in reversed(verbs) if v.idx < position), verbs[0] if verbs else None)
     if verb is None:
         return 1
+    if verb.lemma_ in CUES["looking_ahead"] and len(text[verb.idx : position].split()) > 2:
+        return 0
     # "went to see" happened, while "decided to go" is still to come.
     while verb.dep_ in ("xcomp", "advcl", "pcomp", "acl", "conj") and verb.tag_ in ("VB", "VBG"):
         if verb.head.lemma_ in CUES["looking_ahead"]:

@@ -49,6 +49,8 @@ def _opens_clause(piece: Span, current: Span, following: Span | None) -> bool:
         return True
     if _is_in_scope(current, joint) or _reverses(body) or (joint in REASONS and not _is_now(body)):
         return False
+    if _gives_the_date(body):
+        return False
     if _is_lead_in(body):
         leads_next = joint in GRAMMAR["connectives"] or piece[0].nbor(-1).text != ","
         return leads_next and following is not None and all(map(_has_clause, (current, following)))
@@ -87,7 +89,10 @@ def _is_lead_in(span: Span) -> bool:
         return sum(token.dep_ in SUBJECTS for token in words) <= 1
     if _has_clause(span) or any(token.tag_ in FINITE for token in words):
         return False
-    is_remark = any(t.pos_ == "VERB" or t.lower_ in GRAMMAR["judgements"] for t in words)
+    is_remark = any(
+        (t.pos_ == "VERB" and t.lower_ != "starting") or t.lower_ in GRAMMAR["judgements"]
+        for t in words
+    )
     is_date = any(map(is_time, words)) and not is_remark
     return is_date or words[0].tag_ in ("IN", "TO") or all(t.pos_ == "ADV" for t in words)
 
@@ -120,11 +125,18 @@ def _is_in_scope(current: Span, joint: str) -> bool:
 
 
 def _reverses(body: Span) -> bool:
-    """True of "I sold it" and a bare "I quit", which undo the clause before."""
+    """True of "I sold it", "I quit" and "I'm not", which undo the clause before."""
     words = [token for token in body if not token.is_punct]
+    if words and all(t.pos_ in ("PRON", "AUX", "PART", "ADV") for t in words):
+        return any(token.dep_ == "neg" for token in words)
     verbs = [token for token in words if token.lemma_ in GRAMMAR["reversals"]]
     points_back = any(token.lower_ in ("it", "them") for token in words)
     return bool(verbs) and body[0].text == "I" and (points_back or verbs[0] == words[-1])
+
+
+def _gives_the_date(body: Span) -> bool:
+    """True of the end of "I must pay the bill, it's due on Friday"."""
+    return bool(GRAMMAR["scheduling"].opening(body.text)) and any(map(is_time, body))
 
 
 def _is_now(body: Span) -> bool:
@@ -135,5 +147,7 @@ def _is_now(body: Span) -> bool:
 def _text(clause: Span, subject: str) -> str:
     if subject:
         return f"{subject} {trimmed(clause.text)}"
+    if clause[:2].text in ("As a", "As an") and not any(t.tag_ in FINITE for t in clause):
+        return f"I'm {clause[1:].text}"
     is_reason = clause[0].lower_ in (*REASONS, "although", "yet") and _is_now(clause[1:])
     return clause[1:].text if is_reason and len(clause) < len(clause.doc) else clause.text

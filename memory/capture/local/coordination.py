@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def borrowed_subject(predicate: Span) -> str:
     """The words to put before it, or "" if it is better left where it is."""
     verb = _coordinated_verb(predicate)
-    if verb is None or any(t.lower_ in ("it", "them", "this", "that") for t in predicate):
+    if verb is None or any(t.lower_ in ("it", "them", "him", "this", "that") for t in predicate):
         return ""
     first = next(above for above in verb.ancestors if above.dep_ != "conj")
     subject = subject_of(first)

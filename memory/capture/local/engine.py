@@ -23,6 +23,8 @@ def prepare() -> None:
 
 
 def extract(utterance: Utterance) -> list[Statement]:
+    if utterance.previous and prose.is_role_play(utterance.previous):
+        return []
     sentences = prose.sentences(utterance.text, in_channel=utterance.session_kind == "channel")
     statements: list[Statement] = []
     in_english = []

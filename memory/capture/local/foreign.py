@@ -17,7 +17,7 @@ FACT_TYPES = ("health", "family", "hobby", "routine", "other")
 DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 LONGEST = 160
 CONFIDENCE = 0.6
-NOT_ASSERTED = regex.compile(rf"""[?？¿؟:："“„«「{QUOTATION}]""")
+NOT_ASSERTED = regex.compile(rf"""[?？¿؟"“„«「{QUOTATION}]""")
 
 
 def read(sentence: str, at: datetime) -> Statement | None:
@@ -27,6 +27,8 @@ def read(sentence: str, at: datetime) -> Statement | None:
     text = sentence.replace("’", "'")
     category = _first_marked(text, words, (*KINDS, *FACT_TYPES))
     if not category or (category != "instruction" and words["doubts"].find(text)):
+        return None
+    if category != "note" and (":" in text or "：" in text):
         return None
     return Statement(
         text=_with_dates(_without_greeting(text, words), words, at),

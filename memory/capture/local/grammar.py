@@ -19,7 +19,7 @@ from memory.capture.prose import QUOTATION
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 ABOUT_LIFE = frozenset({"fact", "event", "goal", "gratitude", "open_loop"})
 BETWEEN_PEOPLE = frozenset({"agreement", "experiment", "need", "boundary"})
@@ -70,7 +70,8 @@ def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
 
 def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
     """Between two people, "he", "she" and "you" need no introduction."""
-    loose = dangling(doc)
+    # Late in a sentence, "this old laptop" names its thing well enough.
+    loose = [t for t in dangling(doc) if not (t.i > 8 and t.lower_ == "this" and t.dep_ == "det")]
     # A long rule or explanation can bear a late "it", whose meaning the parser may have missed.
     if loose and loose[0].i > 6 and all(t.lower_ in ("it", "them") for t in loose):
         return RULES - {"instruction"}
@@ -78,10 +79,14 @@ def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
         return frozenset({"note"}) if loose else KINDS
     if any(t.lower_ not in GRAMMAR["personal"] for t in loose) or GRAMMAR["leaning"].find(doc.text):
         return NOTHING
-    thanks = {"gratitude"} if session_kind in ("partner", "reflection") else set()
+    about_partner = {"gratitude", "event"} if _speaks_of_a_partner(doc, session_kind) else set()
     if loose:
-        return BETWEEN_PEOPLE | thanks
-    return RULES | thanks if GRAMMAR["listener"].find(doc.text) else KINDS
+        return BETWEEN_PEOPLE | about_partner
+    return RULES | about_partner if GRAMMAR["listener"].find(doc.text) else KINDS
+
+
+def _speaks_of_a_partner(doc: Doc, session_kind: str) -> bool:
+    return session_kind in ("partner", "reflection") and bool(GRAMMAR["self"].opening(doc.text))
 
 
 def _is_fragment(doc: Doc) -> bool:
@@ -89,9 +94,13 @@ def _is_fragment(doc: Doc) -> bool:
     root = root_of(doc)
     if len(doc) < 3 or any(child.dep_ == "mark" for child in root.lefts):
         return True
-    completions = (t for t in root.rights if not t.is_punct and not any(map(is_time, t.subtree)))
+    completions = (t for t in root.rights if not t.is_punct and not _only_dates(t))
     is_bare = all(token.dep_ in ("advmod", "neg", "appos", "intj") for token in completions)
     return is_bare and root.lemma_ in GRAMMAR["incomplete_verbs"]
+
+
+def _only_dates(token: Token) -> bool:
+    return is_time(token) or (token.dep_ == "prep" and any(map(is_time, token.rights)))
 
 
 def _is_general(doc: Doc) -> bool:
@@ -107,7 +116,7 @@ def _is_general(doc: Doc) -> bool:
 
 def _is_unreal(doc: Doc) -> bool:
     root = root_of(doc)
-    is_modal = any(t.tag_ == "MD" and t.lower_ in GRAMMAR["unreal_modals"] for t in root.lefts)
+    is_modal = any(t.lower_ in GRAMMAR["unreal_modals"] for t in root.lefts)
     is_wish = root.lemma_ in GRAMMAR["wishes"]
     return bool(GRAMMAR["conditions"].find(doc.text)) or (is_modal and not is_wish)
 

@@ -44,11 +44,12 @@ def _could_mean(pronoun: Token, noun: Token) -> bool:
         other_sex = GRAMMAR["female" if word in ("he", "him", "his") else "male"]
         is_someone = is_companion(noun.lemma_) or (noun.pos_ == "PROPN" and noun.dep_ == "nsubj")
         return is_someone and noun.tag_ != "NNS" and noun.lemma_ not in other_sex
-    # "It" can mean anything, unless it is being given a name or a number.
+    # "It" can mean anything, unless it is being given a name, a number or a date.
     is_valued = any(
         t.text[0].isdigit() or t.lower_ in ("called", "named") for t in pronoun.doc[1:5]
     )
-    return word == "it" and pronoun.i == 0 and is_valued and not is_time(noun)
+    is_dated = GRAMMAR["scheduling"].opening(pronoun.doc.text)
+    return word == "it" and pronoun.i == 0 and bool(is_valued or is_dated) and not is_time(noun)
 
 
 def _name(noun: Token) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from memory.capture.words import GRAMMAR
@@ -24,7 +25,9 @@ def interrupts(span: Span) -> bool:
     words = [token.lower_ for token in span[:5]]
     last_start = 3 if words[0] in GRAMMAR["question_words"] else 0
     is_inverted = any(
-        verb in GRAMMAR["auxiliaries"] and subject in GRAMMAR["inverted_subjects"]
-        for verb, subject in zip(words[: last_start + 1], words[1:], strict=False)
+        verb in GRAMMAR["auxiliaries"]
+        and subject in GRAMMAR["inverted_subjects"]
+        and (verb, subject) != ("do", "it")
+        for verb, subject in pairwise(words[: last_start + 2])
     )
     return is_inverted or bool(GRAMMAR["requests"].opening(" ".join(words)))

@@ -1,17 +1,11 @@
 """Turn a clause as it was typed into a sentence: no filler, no vocative, a subject, a full stop."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import regex
 
-from memory.capture.local.syntax import FINITE, is_companion
+from memory.capture.local.subjects import with_subject
+from memory.capture.local.syntax import is_companion
 from memory.capture.words import CUES, DISCOURSE, GRAMMAR, Phrases
 from memory.language import parse_grammar
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 EDGES = " ,;:.!…-–—~*"
 PAUSES = (",", ":", ";", "!", "-", "–", "—")
@@ -41,7 +35,7 @@ def as_sentence(clause: str) -> str:
     text = ADDITIVE.sub(r"\1", text)
     if text.count("(") != text.count(")"):
         text = text.replace("(", "").replace(")", "").strip(EDGES)
-    return punctuated(_with_subject(text)) if text else ""
+    return punctuated(with_subject(text)) if text else ""
 
 
 def punctuated(text: str) -> str:
@@ -81,42 +75,3 @@ def _without_vocative(text: str) -> str:
     if not match or match[1][0].isupper() or is_companion(match[1]):
         return text
     return trimmed(text[: match.end(1)])
-
-
-def _with_subject(text: str) -> str:
-    """Restore the "I" that chat leaves out of "just moved to Paris"."""
-    adverb = GRAMMAR["bare_adverbs"].opening(text)
-    rest = text[adverb.end() :].lstrip() if adverb else text
-    if not rest or text.endswith("?") or GRAMMAR["speaker"].opening(rest):
-        return text
-    subject = _missing_subject(rest.lower(), text)
-    return f"{subject} {text[0].lower()}{text[1:]}" if subject else text
-
-
-def _missing_subject(rest: str, text: str) -> str:
-    if rest.startswith("been "):
-        return "I've"
-    if GRAMMAR["bare_verbs"].opening(rest):
-        return "I"
-    if GRAMMAR["bare_complements"].opening(rest):
-        return (
-            "I'm"
-            if not _has_main_verb(parse_grammar(text)) or GRAMMAR["speaker"].find(rest)
-            else ""
-        )
-    first = rest.split()[0]
-    if first.endswith("ing") and first not in GRAMMAR["times"]:
-        doc = parse_grammar(text)
-        is_verb = any(token.lower_ == first and token.tag_ == "VBG" for token in doc[:2])
-        has_other_verb = any(token.tag_ in FINITE for token in doc[1:])
-        return "I'm" if is_verb and not has_other_verb else ""
-    if first.endswith("ed") or first in GRAMMAR["irregular_pasts"]:
-        doc = parse_grammar(f"I {text[0].lower()}{text[1:]}")
-        return "I" if doc[0].head.lower_ == first and doc[0].head.dep_ == "ROOT" else ""
-    return ""
-
-
-def _has_main_verb(doc: Doc) -> bool:
-    return any(
-        token.tag_ in FINITE and "ROOT" in (token.dep_, token.head.dep_) for token in doc[1:]
-    )

@@ -1,0 +1,77 @@
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from memory.capture.dates import due_time, with_dates
+
+KYIV = ZoneInfo("Europe/Kyiv")
+WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=KYIV)
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "written"),
+    [
+        ("Yesterday I fell.", "event", "On 23 May 2023 I fell."),
+        ("I fell last night.", "event", "I fell on the night of 23 May 2023."),
+        ("I fell on Monday.", "event", "I fell on Monday 22 May 2023."),
+        ("I fell last week.", "event", "I fell in the week of 15 May 2023."),
+        ("I fell three days ago.", "event", "I fell on 21 May 2023."),
+        ("I fell a few weeks ago.", "event", "I fell a few weeks before 24 May 2023."),
+        ("I fell over the weekend.", "event", "I fell on the weekend of 20 May 2023."),
+        ("I moved last month.", "fact", "I moved in April 2023."),
+        ("I moved in December.", "fact", "I moved in December 2022."),
+        ("I moved last summer.", "fact", "I moved in summer 2022."),
+        ("I have been ill since yesterday.", "fact", "I have been ill since 23 May 2023."),
+        ("I fly on Monday.", "open_loop", "I fly on Monday 29 May 2023."),
+        ("I fly next Thursday.", "open_loop", "I fly on Thursday 1 June 2023."),
+        ("I fly on Friday next week.", "open_loop", "I fly on Friday 2 June 2023."),
+        ("I fly on Feb 29th.", "open_loop", "I fly on 29 February 2024."),
+    ],
+)
+def test_a_date_is_written_out_as_exactly_as_it_was_said(said, kind, written):
+    assert with_dates(said, WEDNESDAY.date(), kind) == written
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("I swim every Monday.", "fact"),
+        ("My birthday is on 3 May.", "fact"),
+        ("I fell on 3 March 2019.", "event"),
+        ("I read the book in two days.", "event"),
+        ("I fly on 31 February.", "open_loop"),
+        ("We agreed that Friday night is date night.", "agreement"),
+        ("The retro is on the last Friday.", "note"),
+        ("The logs are in `/var/today`.", "note"),
+    ],
+)
+def test_habits_durations_and_full_dates_are_left_alone(said, kind):
+    assert with_dates(said, WEDNESDAY.date(), kind) == said
+
+
+def test_last_month_is_right_on_the_31st():
+    assert (
+        with_dates("I moved last month.", date(2024, 3, 31), "fact") == "I moved in February 2024."
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("I see the doctor on Friday at 10.", (5, 26, 10, 0)),
+        ("I see the doctor tomorrow at half past three.", (5, 25, 15, 30)),
+        ("I see the doctor on 3 June at 8:15am.", (6, 3, 8, 15)),
+        ("I must take 2 pills at 8 tonight.", (5, 24, 20, 0)),
+        ("I must take 2 pills at 8.", (5, 25, 8, 0)),
+        ("I must pay the rent by the 1st.", (6, 1, 9, 0)),
+        ("I must pay the rent today.", (5, 24, 23, 59)),
+        ("Remind me in half an hour.", (5, 24, 12, 30)),
+    ],
+)
+def test_a_due_time_is_in_the_speaker_s_zone(text, due):
+    assert due_time(text, WEDNESDAY) == datetime(2023, *due, tzinfo=KYIV)
+
+
+def test_a_task_with_no_time_is_never_due():
+    assert due_time("I must take 20 mg of something.", WEDNESDAY) is None
