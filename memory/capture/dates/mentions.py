@@ -7,7 +7,7 @@ import regex
 
 from memory.capture.dates.expressions import EXPRESSIONS
 from memory.capture.dates.periods import Period
-from memory.capture.words import CUES
+from memory.capture.words import CUES, GRAMMAR
 from memory.language import parse_grammar
 
 ONE_OFF_KINDS = frozenset({"event", "open_loop", "gratitude", "goal", "note"})
@@ -100,4 +100,5 @@ def _direction(text: str, position: int, kind: str) -> int:
         verb = verb.head
     helpers = [child.tag_ for child in verb.children if child.dep_ in ("aux", "auxpass")]
     is_perfect = verb.tag_ == "VBN" and not any(c.dep_ == "auxpass" for c in verb.children)
-    return -1 if is_perfect or "VBD" in (verb.tag_, *helpers) else 1
+    is_unmarked_past = kind == "event" and not helpers and verb.lower_ in GRAMMAR["unmarked_pasts"]
+    return -1 if is_perfect or is_unmarked_past or "VBD" in (verb.tag_, *helpers) else 1

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from core.text import storable
 from memory import language
 from memory.capture import prose
 from memory.capture.attributes import IMPORTANCE, described
@@ -40,8 +41,8 @@ def extract(utterance: Utterance) -> list[Statement]:
 
 def describe(text: str, at: datetime, kind: str | None = None) -> Statement:
     """Fill in the fields of a memo that a client wrote, leaving its text as it is."""
-    start = text[: prose.LONGEST_SENTENCE]
-    if not language.is_english(start):
+    start = storable(text[: prose.LONGEST_SENTENCE]).strip()
+    if not start or not language.is_english(start):
         kind = kind or "fact"
         fact_type = foreign.fact_type(start) if kind == "fact" else ""
         return Statement(text, kind, fact_type, IMPORTANCE[fact_type or kind])

@@ -71,4 +71,5 @@ def _is_new_subject(token: Token) -> bool:
     is_finite = any(word.tag_ in FINITE for word in (verb, *verb.lefts))
     is_subject = token.lower_ in GRAMMAR["subjects"] and subject.dep_ in SUBJECTS and is_finite
     is_complete = any(child.dep_ in ("dobj", "attr", "acomp") for child in verb.rights)
-    return (is_subject or token.text == "I") and (verb.dep_ != "relcl" or is_complete)
+    describes_noun = verb.dep_ == "relcl" and token.nbor(-1).pos_ in ("NOUN", "PRON")
+    return (is_subject or token.text == "I") and (is_complete or not describes_noun)
