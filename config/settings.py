@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
+from config.admin_settings import *  # noqa: F403
 from config.connections import database_setting
 from config.launcher.database import EmbeddedDatabase
 from config.launcher.secrets import secret_key
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.postgres",
+    "axes",
     "django_dramatiq",
     "rest_framework",
     "rest_framework_api_key",
@@ -72,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "config.urls"

@@ -1,0 +1,93 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from core.errors import Invalid
+from memory.models import Conflict
+from memory.services import resolve_conflict
+from operations.admin.access import operator
+from operations.admin.base import ScopedAdmin
+from operations.admin.filters import WorkspaceFilter
+from operations.admin.memos.detail import sources
+from operations.admin.pages import done, needs, show
+from operations.templatetags.cells import cell, when
+from operations.templatetags.links import list_url, page_url
+
+OUTCOMES = {
+    "older": "Kept the older memo.",
+    "newer": "Kept the newer memo.",
+    "both": "Kept both memos.",
+}
+
+
+class VerdictForm(forms.Form):
+    keep = forms.ChoiceField(choices=OUTCOMES)
+
+
+def open_conflicts() -> QuerySet[Conflict]:
+    return Conflict.objects.filter(resolved_at=None)
+
+
+def detail(request: HttpRequest, conflict: Conflict) -> HttpResponse:
+    sides = [
+        {"name": name, "memo": memo, "sources": sources(request, memo, 3)}
+        for name, memo in (("older", conflict.older), ("newer", conflict.newer))
+    ]
+    return show(
+        request, "conflicts/detail", str(conflict), Conflict, conflict=conflict, sides=sides
+    )
+
+
+@require_POST
+@needs("memory.change_memo")
+def resolve(request: HttpRequest, conflict: Conflict) -> HttpResponse:
+    if not (form := VerdictForm(request.POST)).is_valid():
+        raise Invalid("keep", "Keep the older memo, the newer, or both.")
+    keep = form.cleaned_data["keep"]
+    resolve_conflict(conflict=conflict, keep=keep, operator=operator(request))
+    following = open_conflicts().filter(workspace=conflict.workspace_id).last()
+    to = page_url(following) if following else list_url(Conflict)
+    return done(request, conflict, OUTCOMES[keep], to)
+
+
+class ReviewFilter(admin.SimpleListFilter):
+    """With no choice made, the list holds what is still to review."""
+
+    title = parameter_name = "review"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [("resolved", "Resolved")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(resolved_at__isnull=self.value() != "resolved")
+
+    def choices(self, changelist: Any) -> Any:
+        default, *others = super().choices(changelist)
+        return [{**default, "display": "To review"}, *others]
+
+
+@admin.register(Conflict)
+class ConflictAdmin(ScopedAdmin):
+    pages = {"<int:pk>/change/": detail, "<int:pk>/resolve/": resolve}
+    when_empty = "Nothing to review. Two memos come here when they may not both be true."
+    list_display_links = ["older_memo", "newer_memo"]
+    list_display = [*list_display_links, "about", "flagged", "workspace"]
+    list_filter = [ReviewFilter, WorkspaceFilter]
+    list_select_related = ["older", "newer__person", "workspace"]
+
+    def older_memo(self, conflict: Conflict) -> str:
+        return cell(conflict.older.text)
+
+    def newer_memo(self, conflict: Conflict) -> str:
+        return cell(conflict.newer.text)
+
+    def about(self, conflict: Conflict) -> str:
+        return conflict.newer.person.name if conflict.newer.person else ""
+
+    @admin.display(ordering="created_at")
+    def flagged(self, conflict: Conflict) -> str:
+        return when(conflict.created_at)

@@ -1,0 +1,44 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from operations.admin.base import ScopedAdmin
+from operations.admin.filters import PersonFilter, WorkspaceFilter
+from operations.admin.inspector import views
+from operations.templatetags.cells import cell, tag, when
+from playbooks.models import Trace
+
+RATINGS = {1: ("good", "good"), 0: ("neutral", ""), -1: ("bad", "bad")}
+
+
+@admin.register(Trace)
+class TraceAdmin(ScopedAdmin):
+    pages = {"inspect/": views.inspect, "<int:pk>/change/": views.past}
+    when_empty = "No traces yet. Every context that your app asks for leaves one."
+    list_display = ["turn", "session", "intent", "shown", "feedback", "asked", "workspace"]
+    list_filter = [WorkspaceFilter, PersonFilter]
+    list_select_related = ()
+    search_fields = ["external_id__exact"]
+    search_help_text = "Find a context by its id"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Trace]:
+        return super().get_queryset(request).prefetch_related("workspace", "person", "session")
+
+    @admin.display(description="Person")
+    def turn(self, trace: Trace) -> str:
+        return cell(trace.person.name if trace.person else "Nobody named")
+
+    def intent(self, trace: Trace) -> str:
+        return tag(trace.details.get("intent", "unknown"))
+
+    @admin.display(description="Memos shown")
+    def shown(self, trace: Trace) -> str:
+        return f"{len(trace.shown)} of {len(trace.candidates)}"
+
+    def feedback(self, trace: Trace) -> str:
+        if trace.rating is not None:
+            return tag(*RATINGS[trace.rating])
+        return tag("corrected", "warm") if trace.corrected else ""
+
+    def asked(self, trace: Trace) -> str:
+        return when(trace.at)

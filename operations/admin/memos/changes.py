@@ -1,0 +1,92 @@
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from conversations.models import Person
+from core.errors import Invalid
+from memory import services
+from memory.api.inputs import MemoChangeSerializer, MemoInSerializer
+from memory.models import Memo
+from operations.admin.access import operator
+from operations.admin.forms import as_the_api_would
+from operations.admin.memos.forms import MemoForm, NewMemoForm
+from operations.admin.pages import attempt, done, log, needs, posted, show
+from operations.templatetags.links import list_url
+
+
+class Step(NamedTuple):
+    service: Callable[..., Memo]
+    outcome: str
+
+
+STEPS = {
+    "pin": Step(partial(services.update_memo, pinned=True), "Pinned"),
+    "unpin": Step(partial(services.update_memo, pinned=False), "Unpinned"),
+    "archive": Step(services.archive_memo, "Archived"),
+    "restore": Step(services.restore_memo, "Restored"),
+    "undo": Step(services.undo_supersession, "Undid the supersession of"),
+}
+OUTCOMES = {
+    "create_new": "Added the memo.",
+    "reinforce": "This was already known, so it reinforced the memo.",
+    "supersede": "Added the memo in place of an earlier one.",
+}
+
+
+@require_POST
+@needs("memory.change_memo")
+def act(request: HttpRequest, memo: Memo) -> HttpResponse:
+    if (step := STEPS.get(request.POST.get("step", ""))) is None:
+        raise Invalid("step", f"Choose one of: {', '.join(STEPS)}.")
+    step.service(memo=memo, operator=operator(request))
+    return done(request, memo, f"{step.outcome} the memo.")
+
+
+@needs("memory.change_memo")
+def edit(request: HttpRequest, memo: Memo) -> HttpResponse:
+    form = MemoForm(posted(request), memo)
+    if form.is_valid():
+        with attempt(form):
+            changes = as_the_api_would(MemoChangeSerializer, form.changes, memo.workspace)
+            services.update_memo(memo=memo, operator=operator(request), **changes)
+            return done(request, memo, "Saved the memo.")
+    return show(request, "form", "Edit", memo, form=form)
+
+
+@needs("memory.change_memo")
+def remember(request: HttpRequest, person: Person) -> HttpResponse:
+    form = NewMemoForm(posted(request))
+    if form.is_valid():
+        with attempt(form):
+            given = {name: value for name, value in form.cleaned_data.items() if value}
+            decision = services.write_memo(
+                workspace=person.workspace,
+                person=person.external_id,
+                source=Memo.Source.OPERATOR,
+                operator=operator(request),
+                **as_the_api_would(MemoInSerializer, given, person.workspace),
+            )
+            outcome = OUTCOMES.get(decision.action, "Nothing was added.")
+            return done(request, decision.memo or person, outcome)
+    return show(request, "form", "Add a memo", person, form=form, button="Add")
+
+
+@needs("memory.delete_memo")
+def delete(request: HttpRequest, memo: Memo) -> HttpResponse:
+    if request.method != "POST":
+        return show(request, "memos/delete", "Delete", memo, memos=[memo])
+    delete_logged(request, memo)
+    messages.success(request, "Deleted the memo.")
+    return redirect(list_url(Memo))
+
+
+def delete_logged(request: HttpRequest, memo: Memo) -> None:
+    """Its history goes with it, so the log is what says who deleted it."""
+    key = memo.pk
+    services.delete_memo(memo=memo, operator=operator(request))
+    log(request, Memo, key, "Deleted the memo.")

@@ -1,0 +1,36 @@
+"""An operator searches across audiences, which the search that serves replies never does."""
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from pgvector import HalfVector
+from pgvector.django import MaxInnerProduct
+
+from core.embeddings import active_model
+from memory.models import Memo, MemoVector
+from memory.search import embed_query, memo_relevance
+
+MOST_BY_WORDS = 200
+MOST_BY_MEANING = 25
+LEAST_RELEVANCE = 0.3
+
+
+def by_words(memos: QuerySet[Memo], text: str) -> list[int]:
+    matching = memos.filter(Q(text__icontains=text) | Q(external_id=text))
+    return list(matching.values_list("pk", flat=True)[:MOST_BY_WORDS])
+
+
+def by_meaning(memos: QuerySet[Memo], text: str) -> list[int]:
+    closest = nearest(memos, embed_query(text), MOST_BY_MEANING)
+    relevances = memo_relevance(closest, [text])[:, 0]
+    return [
+        memo.pk
+        for memo, relevance in zip(closest, relevances, strict=True)
+        if relevance >= LEAST_RELEVANCE
+    ]
+
+
+def nearest(memos: QuerySet[Memo], vector: np.ndarray, limit: int) -> list[Memo]:
+    vectors = MemoVector.objects.filter(model=active_model(), memo__in=memos.values("pk"))
+    ranked = vectors.order_by(MaxInnerProduct("embedding", HalfVector(vector)))
+    keys = list(ranked.values_list("memo", flat=True)[:limit])
+    return sorted(Memo.objects.filter(pk__in=keys), key=lambda memo: keys.index(memo.pk))

@@ -1,0 +1,76 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.utils.formats import date_format
+
+from conversations.models import MoodSnapshot, Person
+from memory.models import Memo
+from operations.admin.access import may_read_private
+from operations.admin.charts import Line, LineChart, Mark, share
+from operations.admin.pages import show
+from operations.admin.people.forms import SWITCHES
+from operations.admin.sessions import sessions_of, with_activity
+from playbooks.models import StoredPlaybook
+
+MOOD_DAYS = 60
+SHOWN = 12
+
+
+def detail(request: HttpRequest, person: Person) -> HttpResponse:
+    memos = Memo.objects.active().filter(person=person)
+    is_open = {"kind": Memo.Kind.OPEN_LOOP, "state": Memo.State.ACTIVE}
+    moods = list(person.moods.order_by("-day")[:MOOD_DAYS])[::-1]
+    return show(
+        request,
+        "people/detail",
+        person.name,
+        Person,
+        person=person,
+        memo_count=memos.count(),
+        memos=memos.exclude(**is_open).order_by("-pinned", "-strength")[:SHOWN],
+        loops=memos.filter(**is_open).order_by(F("due_at").asc(nulls_last=True))[:SHOWN],
+        mood=_mood_chart(moods, notes=may_read_private(request)) if moods else None,
+        health=person.health_readings.order_by("day").last(),
+        sessions=with_activity(sessions_of(person.pk)).order_by("-pk")[:SHOWN],
+        loose_messages=person.messages.filter(session=None).count(),
+        playbook=StoredPlaybook.objects.filter(person=person).first(),
+        profile=_profile(person),
+        switches=[(label, getattr(person, name)) for name, label in SWITCHES.items()],
+    )
+
+
+def _profile(person: Person) -> list[tuple[str, Any]]:
+    facts = {
+        "time zone": person.time_zone,
+        "age": person.age_range,
+        "lives alone": {True: "yes", False: "no", None: ""}[person.lives_alone],
+        "trust": person.trust_level,
+        **person.preferences,
+        **person.big_five,
+        **{f"usual {name}": value for name, value in person.health_baseline.items()},
+        "last good moment": person.last_positive_moment,
+    }
+    return [
+        (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
+        for name, value in facts.items()
+        if value
+    ]
+
+
+def _mood_chart(moods: Sequence[MoodSnapshot], *, notes: bool) -> LineChart:
+    first, last = moods[0].day, moods[-1].day
+    dots = [
+        Mark(
+            share(mood.day.toordinal(), first.toordinal(), last.toordinal()),
+            share(mood.mean, 1, -1),
+            f"{date_format(mood.day, 'j M')}: {mood.mean:+.2f} {mood.note if notes else ''}",
+        )
+        for mood in moods
+    ]
+    levels = [Mark(y=0, label="+1"), Mark(y=50, label="0"), Mark(y=100, label="−1")]
+    ticks = [Mark(0, 0, date_format(first, "j M"), "start")]
+    if last != first:
+        ticks.append(Mark(100, 0, date_format(last, "j M"), "end"))
+    return LineChart("Mood by day", [Line(dots, "bare")], dots, levels, ticks)

@@ -1,0 +1,73 @@
+"""Small pieces of HTML that lists and pages share."""
+
+from datetime import datetime, timedelta
+
+from django import template
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
+from django.utils.timesince import timesince, timeuntil
+
+from conversations.audiences import Readers
+from conversations.models import Audience
+
+register = template.Library()
+
+TONES = {
+    "active": "good",
+    "on": "good",
+    "helpful": "good",
+    "harmful": "bad",
+    "added": "good",
+    "superseded": "warm",
+    "waiting": "warm",
+    "changed": "warm",
+    "failed": "bad",
+    "removed": "bad",
+    "pinned": "accent",
+}
+
+
+def cell(text: str) -> SafeString:
+    """The start of someone's words, as the main column of a list."""
+    return format_html('<span class="mt-cell">{}</span>', Truncator(text[:400]).chars(160))
+
+
+@register.filter
+def tag(word: str, tone: str = "") -> SafeString:
+    return format_html(
+        '<span class="mt-tag {}">{}</span>', tone or TONES.get(word, ""), word.replace("_", " ")
+    )
+
+
+@register.filter
+def meter(value: float, tone: str = "") -> SafeString:
+    return format_html(
+        '<span class="mt-meter {}"><svg aria-hidden="true"><rect class="track" rx="3"/>'
+        '<rect width="{}%" rx="3"/></svg>{}</span>',
+        tone,
+        round(100 * min(1, max(0, value))),
+        f"{value:.2f}",
+    )
+
+
+@register.filter
+def readers(audience: Audience | Readers) -> str:
+    return "the whole workspace" if audience.people is None else ", ".join(audience.names)
+
+
+@register.filter
+def when(time: datetime | None) -> str:
+    if time is None:
+        return "never"
+    now = timezone.now()
+    if abs(now - time) < timedelta(minutes=1):
+        words = "just now"
+    else:
+        words = (
+            f"{timesince(time, depth=1)} ago" if time < now else f"in {timeuntil(time, depth=1)}"
+        )
+    exact = date_format(timezone.localtime(time), "j M Y, H:i e")
+    return format_html('<time datetime="{}" title="{}">{}</time>', time.isoformat(), exact, words)

@@ -1,0 +1,61 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from conversations.models import Person, Session
+from operations.templatetags.links import page_url
+from playbooks.models import Trace
+
+INSPECTOR = "/admin/playbooks/trace/inspect/"
+
+
+def outcomes(response):
+    result = response.context["result"]
+    return [
+        {finding.item and finding.item.text: finding.why for finding in result[side]}
+        for side in ("kept", "dropped")
+    ]
+
+
+def test_trying_a_turn_gives_the_apis_prompt_and_writes_nothing(api, curator):
+    api.remember("ana", "I am allergic to peanuts.")
+    api.say("ana", "Good morning!")
+    turn = {"text": "Which nuts can I eat?", "mode": "coach"}
+    rows = {"person": Person.objects.get().pk, "session": Session.objects.get().pk}
+
+    with CaptureQueriesContext(connection) as captured:
+        response = curator.client.post(INSPECTOR, turn | rows | {"emotion": "joy", "intensity": 3})
+
+    verbs = {query["sql"].split()[0] for query in captured}
+    assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"})
+    emotion = {"primary": "joy", "intensity": 3}
+    real = api.post("/context/", turn | {"person": "ana", "session": "s1", "emotion": emotion})
+    assert response.context["result"]["messages"] == real["messages"]
+    assert response.context["result"]["budget"].used == real["tokens"]
+
+
+def test_a_trace_opens_with_the_same_reasons_and_outlives_a_deleted_memo(api, curator):
+    api.patch("/people/ana/", {"preferences": {"topics_to_avoid": ["war"]}})
+    kept = api.remember("ana", "My brother lives in Oslo.")["memo"]
+    api.remember("ana", "My brother fought in the war.")
+    api.post("/context/", {"person": "ana", "text": "Tell me about my brother."})
+    turn = {"person": Person.objects.get().pk, "text": "Tell me about my brother."}
+
+    tried = outcomes(curator.client.post(INSPECTOR, turn))
+
+    assert list(tried[0]) == ["My brother lives in Oslo."]
+    assert "avoid" in tried[1]["My brother fought in the war."]
+    assert outcomes(curator.client.get(page_url(Trace.objects.get()))) == tried
+    api.delete(f"/memos/{kept['id']}/")
+    assert "Oslo" not in curator.read(page_url(Trace.objects.get()))
+
+
+def test_a_turn_that_cannot_be_built_says_why(api, curator):
+    api.say("ana", "Hello")
+    api.patch("/people/ben/", {})
+    ana, ben = Person.objects.order_by("external_id").values_list("pk", flat=True)
+
+    assert "Choose a person" in curator.submit(INSPECTOR, text="Hi")
+    assert "the budget is 1" in curator.submit(INSPECTOR, person=ana, text="Hi", budget=1)
+    assert "is not in session" in curator.submit(
+        INSPECTOR, person=ben, session=Session.objects.get().pk
+    )
