@@ -14,11 +14,11 @@ __all__ = ["active_model", "embedder_for", "register_model"]
 def active_model() -> "EmbeddingModel":
     """The model that searches use. The setting chooses the first; a backfill changes it."""
     models = apps.get_model("core", "EmbeddingModel").objects
-    try:
-        return models.get(active=True)
-    except models.model.DoesNotExist:
-        register_model(name=settings.MEMOTIDE_EMBEDDER, active=True)
-        return models.get(active=True)
+    # Every search asks, and building this query with the ORM takes longer than running it.
+    for model in models.raw("SELECT * FROM core_embeddingmodel WHERE active"):
+        return model
+    register_model(name=settings.MEMOTIDE_EMBEDDER, active=True)
+    return models.get(active=True)
 
 
 def register_model(*, name: str, active: bool = False) -> None:

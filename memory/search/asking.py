@@ -4,6 +4,9 @@ from conversations.audiences import Readers, readers_for
 from conversations.models import Person
 from core.models import Workspace
 
+# Every search runs this, and building it with the ORM takes longer than running it.
+PERSON = "SELECT * FROM conversations_person WHERE workspace_id = %s AND external_id = %s"
+
 
 def find_asker(
     workspace: Workspace,
@@ -13,7 +16,7 @@ def find_asker(
     audience: Sequence[str] | str | None = None,
 ) -> tuple[Person | None, Readers]:
     """Who asks, if we know them, and who will read the answer."""
-    asker = workspace.people.filter(external_id=person).first() if person else None
+    asker = next(iter(Person.objects.raw(PERSON, [workspace.pk, person])), None) if person else None
     if asker and session is None and audience is None:
         return asker, Readers.of(workspace, [asker])
     return asker, readers_for(workspace, audience=audience, session=session, person=person)

@@ -40,10 +40,10 @@ def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> 
 
 def _sql(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> str:
     names = {"corpus": corpus.name, "wanted": _wanted(corpus, condition)}
-    dated = [_dated(corpus, period) for period in probe.cues.periods]
+    dated = " UNION ".join(_dated(corpus, period) for period in probe.cues.periods)
     return (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
         closest=_closest(shelves, probe, names),
-        dated=" UNION ".join(dated) or "SELECT 0::bigint AS id WHERE false",
+        by_date=dated and statement("by_date").format(dated=dated, **names),
         **names,
     )
 

@@ -21,7 +21,9 @@ HOW_TO = regex.compile(r"(?i)\bhow (?:do|can|should|would) i\b")
 ASSISTANT = regex.compile(
     r"(?i)\bdid you\b|\byou(?: had|'ve| have)? (?:said|told|gave|wrote|made|\w{3,}ed)\b"
 )
-PAST = regex.compile(r"(?i)\b(?:did|was|were|had|said|told|earlier|happened)\b")
+PAST = regex.compile(
+    r"(?i)\b(?:did|was|were|had|said|told|earlier|happened|have (?:i|we)|recap|summari[sz]e)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Cues:
     speakers: frozenset[int] = frozenset()
     wants_assistant: bool = False
     periods: tuple[Period, ...] = ()
+    looks_back: bool = True
+    """False for "I have a headache today", which does not ask what else was said today."""
     has_topic: bool = True
 
 
@@ -41,10 +45,7 @@ def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | 
     if not terms(topic):
         topic = text
     has_topic = not TALK_TERMS.issuperset(terms(without_dates(topic)))
-    periods = find_periods(text, today)
-    if has_topic and not PAST.search(text):
-        # "I have a headache today" does not ask for what else was said today.
-        periods = [period for period in periods if not period.first <= today <= period.last]
+    periods = find_periods(text, today)[:MAX_PERIODS]
     if not named and asker and FIRST_PERSON.search(text) and not HOW_TO.search(text):
         named = frozenset([asker])
     return Cues(
@@ -53,7 +54,8 @@ def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | 
         name_terms=_distinct(terms(names)),
         speakers=named,
         wants_assistant=not names and bool(ASSISTANT.search(text)),
-        periods=tuple(periods[:MAX_PERIODS]),
+        periods=tuple(periods),
+        looks_back=bool(PAST.search(text)) or all(period.last < today for period in periods),
         has_topic=has_topic,
     )
 

@@ -46,7 +46,7 @@ def measure(pool: Pool, cues: Cues, calibration: Calibration) -> dict[str, Colum
         "nearby": own + (nearby - own) * borrows,
         "answer": answer,
         "sitting": own + (_best_of_sitting(rows, matches) - own) * borrows,
-        "date": _date_match(rows, cues.periods) * (_on_topic(nearby) if cues.has_topic else 1),
+        "date": _date_match(rows, cues) * (_on_topic(nearby) if cues.has_topic else 1),
         "speaker": _speaker_match(pool, cues),
         "length": _centred(np.log1p([min(row.length, FULL_LENGTH) for row in rows])),
         "event": _centred(np.array([row.first_day is not None for row in rows], dtype=float)),
@@ -95,12 +95,12 @@ def _best_of_sitting(rows: list[Candidate], matches: Column) -> Column:
     return best.sum(axis=1)[sittings]
 
 
-def _date_match(rows: list[Candidate], periods: tuple[Period, ...]) -> Column:
+def _date_match(rows: list[Candidate], cues: Cues) -> Column:
     match = np.zeros(len(rows))
-    for period in periods:
+    for period in cues.periods:
         early = np.array([(period.first - row.day).days for row in rows]) / DAYS_BEFORE
         late = np.array([(row.day - period.last).days for row in rows]) / DAYS_AFTER
-        said = np.exp(-np.maximum(np.maximum(early, late), 0))
+        said = np.exp(-np.maximum(np.maximum(early, late), 0)) * cues.looks_back
         match = np.max([match, said, [_mentions(row, period) for row in rows]], axis=0)
     return match
 

@@ -47,7 +47,7 @@ def stored_vectors(
 
 def as_literal(vector: np.ndarray) -> str:
     """Four decimals are all that a halfvec keeps."""
-    return f"[{','.join(f'{number:.4f}' for number in vector.tolist())}]"
+    return "[" + ("%.4f," * len(vector) % tuple(vector.tolist()))[:-1] + "]"
 
 
 @cache

@@ -1,6 +1,7 @@
 """What some readers may search. Every later statement is confined to these audiences."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from conversations.audiences import Readers
@@ -33,15 +34,14 @@ class Scope:
         return sum(shelf.size for shelf in self.shelves)
 
     @property
-    def audience_ids(self) -> set[int]:
-        return {shelf.audience_id for shelf in self.shelves}
+    def audience_ids(self) -> list[int]:
+        return list({shelf.audience_id for shelf in self.shelves})
 
     def shelves_of(self, corpus: Corpus) -> list[Shelf]:
         return [shelf for shelf in self.shelves if shelf.corpus == corpus.name]
 
 
 def read_scope(readers: Readers, text: str, model: EmbeddingModel | None) -> Scope:
-    sql = statement("scope").format(visible=subquery(Audience.objects.visible_to(readers)))
     values = {
         "workspace": readers.workspace.pk,
         "model": model and model.pk,
@@ -49,5 +49,11 @@ def read_scope(readers: Readers, text: str, model: EmbeddingModel | None) -> Sco
         "words": words_of(text),
         "breadth": str(HNSW_BREADTH),
     }
-    [(shelves, speakers, _)] = fetch(sql, values)
+    [(shelves, speakers, _)] = fetch(_sql(readers), values)
     return Scope([Shelf(*row) for row in shelves or ()], [Speaker(*row) for row in speakers or ()])
+
+
+@lru_cache(maxsize=256)
+def _sql(readers: Readers) -> str:
+    """Only the statement is kept, never its answer."""
+    return statement("scope").format(visible=subquery(Audience.objects.visible_to(readers)))

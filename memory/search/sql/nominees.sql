@@ -14,20 +14,12 @@ WITH postings AS MATERIALIZED (
 ), by_words AS (
     SELECT id FROM (
         SELECT id, sum(weight * rarity) AS score FROM postings JOIN frequencies USING (term)
-        WHERE term = ANY(%(topic_terms)s::text[]) GROUP BY id
+        WHERE term = ANY(%(topic_terms)s::text[]) GROUP BY id ORDER BY score DESC, id DESC
     ) found
     WHERE {wanted} ORDER BY score DESC, id DESC LIMIT %(candidates)s
 ), by_meaning AS (
     SELECT id FROM ({closest}) vectors
     GROUP BY id ORDER BY min(distance), id DESC LIMIT %(candidates)s
-), by_date AS (
-    SELECT id FROM ({dated}) found
-    WHERE {wanted}
-    ORDER BY (
-        SELECT min(embedding <#> %(vector)s::halfvec) FROM memory_{corpus}vector
-        WHERE {corpus}_id = found.id AND model_id = %(model)s
-    ), id DESC
-    LIMIT %(candidates)s
 ), nominees AS (
-    SELECT id FROM by_words UNION SELECT id FROM by_meaning UNION SELECT id FROM by_date
+    SELECT id FROM by_words UNION SELECT id FROM by_meaning {by_date}
 )

@@ -96,6 +96,7 @@ def test_a_query_points_at_a_speaker(text, speakers, topic):
 
 
 def test_today_is_a_cue_only_in_a_question_about_it():
-    assert not cues("I have a headache today").periods
-    assert cues("What did I eat today?").periods
+    assert not cues("I have a headache today").looks_back
+    assert not cues("What should I do tomorrow?").looks_back
+    assert cues("What did I eat today?").looks_back
     assert not cues("What did we talk about today?").has_topic

@@ -28,7 +28,7 @@ def test_meaning_is_matched_without_a_shared_word(store, find):
     assert best["relevance"] > 0.5
 
 
-@pytest.mark.parametrize("query", ["What's the capital of Peru?", "Explain TCP handshakes today"])
+@pytest.mark.parametrize("query", ["What's the capital of Peru?", "What's the weather today?"])
 def test_nothing_is_relevant_to_an_off_topic_query(store, find, query):
     store(*probe_texts()[::2])
     assert max(hit["relevance"] for hit in find(query)) < 0.5
@@ -91,6 +91,13 @@ def test_a_date_in_the_query_picks_the_day(store, found):
     assert "soup" in found("What did I have for dinner on 3 March 2024?")[0]
     assert "curry" in found("What did I have for dinner yesterday?", at="2024-05-15T09:00:00Z")[0]
     assert "pasta" in found("What did I have for dinner in January 2024?")[0]
+
+
+def test_a_question_about_today_finds_plans_for_it_not_all_that_was_said(store, find):
+    store("The plumber comes tomorrow.", at="2024-05-14T19:00:00Z")
+    store("I collect stamps.", at="2024-05-15T08:00:00Z")
+    hits = find("What is happening today?", at="2024-05-15T09:00:00Z")
+    assert [h["text"] for h in hits if h["relevance"] > 0.5] == ["The plumber comes tomorrow."]
 
 
 def test_a_day_is_the_askers_own(api, store, find):
