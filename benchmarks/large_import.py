@@ -18,16 +18,18 @@ MOST_GROWTH = 1.25
 
 
 def write_history(path: Path, megabytes: int) -> int:
-    """Short questions and long answers, with no ids, in sessions that take turns."""
+    """An app's log, with no ids: sessions take turns, and each answer carries its 10 KB prompt."""
     rng, rows = random.Random(0), 0
+    prompt = " ".join(remark(rng) for _ in range(200))
     with path.open("w") as file:
         while file.tell() < megabytes * 10**6:
             session = rows // 2000 * 10 + rows // 2 % 10
-            role, sentences = ("assistant", 80) if rows % 2 else ("user", 2)
-            text = " ".join(remark(rng) for _ in range(sentences))
-            row = {"session": f"s{session}", "person": f"p{session // 5}", "role": role}
-            print(json.dumps(row | {"text": text, "at": 1_700_000_000 + rows}), file=file)
-            rows += 1
+            row = {"session": f"s{session}", "person": f"p{session // 5}", "text": remark(rng)}
+            answer = " ".join(remark(rng) for _ in range(6))
+            reply = row | {"role": "assistant", "text": answer, "metadata": {"prompt": prompt}}
+            for line in (row, reply):
+                print(json.dumps(line | {"at": 1_700_000_000 + rows}), file=file)
+                rows += 1
     return rows
 
 

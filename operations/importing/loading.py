@@ -57,11 +57,11 @@ class Loader:
         if (first := next(rows, None)) is None:
             return
         rows = chain([first], rows)
+        speakers = self.stage.speakers(setting.id) or list(filter(None, [self.options.person]))
         if session := self.workspace.sessions.filter(external_id=setting.id).first():
-            self._introduce(self.stage.speakers(setting.id) if self.profiles else [])
-            self._store(setting.id, rows, refusal=_wider(session, setting))
+            self._introduce(speakers)
+            self._store(setting.id, rows, refusal=_mismatch(session, setting, speakers))
             return
-        speakers = self.stage.speakers(setting.id)
         roster = self._roster(setting, speakers)
         changes = roster.kind != Session.Kind.CHANNEL and not set(speakers) <= set(roster.people)
         # A later run never changes who is in a session, so this one must not stop half way.
@@ -79,7 +79,6 @@ class Loader:
     def _roster(self, setting: Setting, speakers: list[str]) -> Roster:
         turns = ((row.message.role, row.message.person) for row in self.stage.rows(setting.id))
         marks_shared = len(speakers) > 1 and self.stage.marks_shared(setting.id)
-        speakers = speakers or list(filter(None, [self.options.person]))
         roster = roster_for(
             setting, speakers, turns, kind=self.options.kind, marks_shared=marks_shared
         )
@@ -180,13 +179,19 @@ def undone() -> Iterator[None]:
         transaction.set_rollback(True)
 
 
-def _wider(session: Session, setting: Setting) -> Refusal | None:
-    """Why new messages may not go into a session that is already here, if they may not."""
-    if setting.kind not in (None, session.kind) or (setting.people and session.kind == "channel"):
-        return Conflict("session", f"{setting.id!r} is already here, as a {session.kind} session.")
-    if setting.people and session.people.exclude(external_id__in=setting.people).exists():
-        return Conflict("session", f"{setting.id!r} is already here, with other people in it.")
-    return None
+def _mismatch(session: Session, setting: Setting, speakers: list[str]) -> Refusal | None:
+    """A session with the same id may be another one, whose people must not read these rows."""
+    members = set(session.people.values_list("external_id", flat=True))
+    is_channel = session.kind == Session.Kind.CHANNEL
+    if setting.kind not in (None, session.kind) or (setting.people and is_channel):
+        how = f"as a {session.kind} session"
+    elif setting.people and not members <= set(setting.people):
+        how = "with other people in it"
+    elif not (setting.people or is_channel) and (outsiders := set(speakers) - members):
+        how = f"and {min(outsiders)!r} is not in it"
+    else:
+        return None
+    return Conflict("session", f"{setting.id!r} is already here, {how}.")
 
 
 def _unless_in(present: set[str | None], person: str | None) -> str | None:

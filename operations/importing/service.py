@@ -31,7 +31,8 @@ def import_history(*, workspace: Workspace, path: Path, options: Options, report
             profiles = _read(workspace, parts, stage, options, report)
         if not (stage.messages or stage.memories or report.known or report.skipped):
             raise Invalid(None, f"{path} is empty: it holds no messages or memories.")
-        with report.bar("Storing", stage.messages + stage.memories, " rows") as bar:
+        step = "Trying" if options.dry_run else "Storing"
+        with report.bar(step, stage.messages + stage.memories, " rows") as bar:
             Loader(workspace, stage, options, report, bar, profiles).load()
             load_memories(workspace, stage, report, bar, dry_run=options.dry_run)
 

@@ -1,9 +1,14 @@
-"""Generated requests, valid and not, get no 500 and no answer outside the OpenAPI file."""
+"""Generated requests, valid and not, get no 500 and no answer outside the OpenAPI file.
+
+Set FUZZ_EXAMPLES=100 for a thorough run, which takes some minutes.
+"""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 EXPORT = Path(__file__).parents[1] / "operations" / "exporting" / "version_1.json"
 CHECKS = [
@@ -14,7 +19,7 @@ CHECKS = [
     "response_schema_conformance",
 ]
 # Random ids would get only 404s. What is deleted has other ids, so that the rest keep their rows.
-CONFIG = """
+KNOWN_IDS = """
 [parameters]
 "path.person" = "ana"
 "path.session" = "s1"
@@ -26,14 +31,21 @@ CONFIG = """
 include-method = "DELETE"
 parameters = { "path.person" = "eva", "path.session" = "evas", "path.memo" = "dose" }
 """
+# This stack has no model to forward to, and says so.
+NO_MODEL = """
+[[operations]]
+include-path = "/api/v1/chat/completions"
+checks.not_a_server_error.expected-statuses = ["4xx", "503"]
+"""
 THOROUGH = "FUZZ_EXAMPLES" in os.environ
 
 
-def test_the_api_keeps_to_its_openapi_file(stack, tmp_path):
-    stack.manage("import_history", str(EXPORT), "--workspace", "fuzzed")
-    (tmp_path / "schemathesis.toml").write_text(CONFIG)
+@pytest.mark.parametrize("ids", ["known", "random"] if THOROUGH else ["known"])
+def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
+    stack.manage("import_history", str(EXPORT), "--workspace", workspace := f"fuzzed {ids}")
+    (tmp_path / "schemathesis.toml").write_text(KNOWN_IDS * (ids == "known") + NO_MODEL)
     options = {
-        "--header": f"Authorization: Bearer {stack.key('fuzzed')}",
+        "--header": f"Authorization: Bearer {stack.key(workspace)}",
         "--checks": ",".join(CHECKS),
         "--phases": "coverage,fuzzing,stateful" if THOROUGH else "fuzzing",
         "--max-examples": os.environ.get("FUZZ_EXAMPLES", "8"),
@@ -53,6 +65,6 @@ def test_the_api_keeps_to_its_openapi_file(stack, tmp_path):
     )
     print(done.stdout, done.stderr)
     assert done.returncode == 0
-    with stack.client("fuzzed") as client:
+    with stack.client(workspace) as client:
         stack.settle(client)
         assert client.get("/status/").json() == {"pending": 0, "failed": 0}

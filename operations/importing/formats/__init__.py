@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from core.errors import Invalid
-from operations.exporting.tables import FORMAT
 from operations.importing.entries import Entry, Note, Skipped
 from operations.importing.formats import chatgpt, mem0, rows, slack
 from operations.importing.options import Options
@@ -17,10 +16,12 @@ from operations.importing.reading.json_values import (
     json_records,
     looks_like_json,
 )
+from operations.importing.reading.names import columns
 from operations.importing.reading.tables import table_records
 from operations.importing.reading.text import Text
 
 CHATGPT_FILE = re.compile(r"conversations(-\d+)?\.json")
+MAX_WRAPPERS = 3
 
 
 def relevant(parts: list[Part]) -> list[Part]:
@@ -64,15 +65,23 @@ def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
 def _record_entries(place: str, record: Any, options: Options, depth: int = 0) -> Iterator[Entry]:
     if not isinstance(record, dict):
         yield Skipped(place, "Expected an object.")
-    elif record.get("format") == FORMAT:
-        raise Invalid(None, 'A Memotide export must begin with "format", and be imported alone.')
-    elif "mapping" in record:
-        yield from chatgpt.entries(place, record, options)
-    elif depth < 3 and (key := next((k for k in WRAPPERS if type(record.get(k)) is list), None)):
-        for number, item in enumerate(record[key], 1):
+    elif depth < MAX_WRAPPERS and (items := _wrapped(record)) is not None:
+        for number, item in enumerate(items, 1):
             inner = f"{place}, item {number}"
             yield from _record_entries(inner, inherit(record, item), options, depth + 1)
-    elif "memory" in record and "text" not in record:
+    elif "mapping" in record and not _has_text(record):
+        yield from chatgpt.entries(place, record, options)
+    elif "memory" in record and not _has_text(record):
         yield mem0.entry(place, record, options)
     else:
         yield from rows.entries(place, record, options)
+
+
+def _wrapped(record: dict[str, Any]) -> list[Any] | None:
+    """A message may carry a list of its own, such as a tool's `results`."""
+    lists = (record[key] for key in WRAPPERS if isinstance(record.get(key), list))
+    return None if _has_text(record) else next(lists, None)
+
+
+def _has_text(record: dict[str, Any]) -> bool:
+    return "text" in columns(tuple(record))

@@ -10,7 +10,7 @@ KEPT = ("agent_id", "run_id", "app_id", "actor_id", "categories")
 
 
 def entry(place: str, memory: dict[str, Any], options: Options) -> Entry:
-    if not (person := tidy_id(memory.get("user_id") or options.person)):
+    if not (person := tidy_id(memory.get("user_id") or memory.get("person") or options.person)):
         return Skipped(place, "It has no user_id. Say whose it is with --person.")
     metadata = memory.get("metadata") or {}
     if isinstance(metadata, dict):

@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from core.errors import Invalid
+from operations.exporting.tables import FORMAT
 from operations.importing.reading.json_events import Events, items, parsing, value_from
+from operations.importing.reading.names import columns
 from operations.importing.reading.text import Record, Text
 
 WRAPPERS = ("results", "memories", "messages", "conversations", "data")
+INHERITED = ("session", "person", "kind", "people", "at")
+INSTEAD = {"date": "at", "time": "at", "speaker": "person"}
 
 
 def document_records(text: Text, *, is_object: bool) -> Iterator[Record]:
@@ -38,6 +43,7 @@ def _object(
         if key not in WRAPPERS or first[0] != "start_array":
             fields[key] = value_from(first, events)
             continue
+        fields[key] = None
         if outer is None:
             outer = next(beside) if beside else {}
         for place, item in items(events, places):
@@ -50,12 +56,17 @@ def _object(
 
 
 def inherit(wrapper: dict[str, Any], item: Any) -> Any:
-    """A wrapper's id and metadata are its own. Who and where are also its items'."""
-    own = ("id", "metadata", *WRAPPERS)
-    shared = {key: value for key, value in wrapper.items() if key not in own}
-    if "id" in wrapper and "messages" in wrapper:
-        shared = {"conversation": wrapper["id"]} | shared
-    return shared | item if isinstance(item, dict) else item
+    """Who, where and when hold for each item that does not say. A conversation's id is where."""
+    if wrapper.get("format") == FORMAT:
+        raise Invalid(None, 'A Memotide export must begin with "format", and be imported alone.')
+    if not isinstance(item, dict):
+        return item
+    names, own = columns(tuple(wrapper)), columns(tuple(item)).keys()
+    shared = {field: wrapper[name] for field, name in names.items() if field in INHERITED}
+    if "id" in names and "messages" in wrapper:
+        shared.setdefault("session", wrapper[names["id"]])
+    said = {*own, *(INSTEAD[field] for field in own & INSTEAD)}
+    return {field: value for field, value in shared.items() if field not in said} | item
 
 
 def members(text: Text) -> Iterator[tuple[str, Any]]:

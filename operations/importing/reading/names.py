@@ -14,6 +14,7 @@ def folded(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:300]).casefold()))
 
 
+@functools.lru_cache(maxsize=256)
 def field_named(name: str) -> str | None:
     return FIELDS.get(folded(name))
 

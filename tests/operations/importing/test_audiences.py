@@ -52,10 +52,17 @@ def test_person_fills_gaps_and_joins_nobody_elses_session(run, stored):
     assert stored("person", "readers") == [("ben", ["ben"]), ("ben", ["ben"]), ("ana", ["ana"])]
 
 
-def test_nobody_is_added_to_a_session_that_is_already_here(run, api, stored):
-    api.session("s1", "ana")
-    assert "line 2: person: 'ben' is not in this session" in run(turns("ana", "ben")).err
-    assert stored("readers") == [["ana"]]
+def test_two_peoples_files_that_use_one_session_id_are_not_mixed(run, stored):
+    run(turns("ana"))
+    printed = run(turns("ben", None) + turns("ben", session="s2"))
+    assert "line 2: session: 's1' is already here, and 'ben' is not in it." in printed.err
+    assert stored("role", "readers") == [("user", ["ana"]), ("user", ["ben"])]
+
+
+def test_a_session_that_is_already_here_takes_its_own_peoples_rows(run, api, stored):
+    api.session("s1", "ana", "ben")
+    run(turns("ana", None))
+    assert stored("readers") == [["ana", "ben"]] * 2
 
 
 def test_a_private_session_is_not_poured_into_a_wider_one_of_the_same_id(run, api, stored):

@@ -133,3 +133,17 @@ def test_other_tools_names_for_fields_are_understood(run, stored):
 def test_a_nul_does_not_join_words(run, stored):
     run([said("one\0two")])
     assert stored("text") == ["one two"]
+
+
+def test_a_message_with_fields_named_as_other_formats_name_theirs_is_still_a_message(run, stored):
+    run([said("one", results=[], mapping={}), {"person": "ana", "content": "two", "memory": "x"}])
+    assert stored("text") == ["one", "two"]
+
+
+def test_a_conversation_lends_its_messages_only_what_they_lack(run, stored):
+    messages = [{"text": "one", "date": "2024-02-02"}, {"text": "two", "sender": "ben"}]
+    run([{"id": 7, "name": "Trip", "user": "ana", "created": "2024-03-03", "messages": messages}])
+    assert [(s, person, at.month) for s, person, at in stored("session", "person", "at")] == [
+        ("7", "ana", 2),
+        ("7", "ben", 3),
+    ]
