@@ -39,6 +39,18 @@ def recalls(conversation: Conversation, results: list[list[dict]]) -> list[float
     return [question.recall(hit["id"] for hit in hits) for question, hits in pairs]
 
 
+def count_quiet(stack: Stack, conversation: Conversation) -> tuple[int, int]:
+    searches = contexts = 0
+    with stack.client(conversation.name) as client:
+        for text in OFF_TOPIC:
+            [best] = conversation.search(client, text, types=["message", "memo"], limit=1)
+            searches += best["relevance"] < 0.5
+            body = {"person": conversation.speakers[0], "text": text}
+            context = client.post("/context/", json=body).raise_for_status().json()
+            contexts += not (context["memos"] or context["recalled"])
+    return searches, contexts
+
+
 def shipped(stack: Stack, conversations: list[Conversation]) -> None:
     scores, evidence, quiet = [], [], []
     for conversation in conversations:
@@ -46,15 +58,11 @@ def shipped(stack: Stack, conversations: list[Conversation]) -> None:
         scores += recalls(conversation, results)
         for question, hits in zip(conversation.questions, results, strict=True):
             evidence += [hit["relevance"] for hit in hits if hit["id"] in question.evidence]
-        with stack.client(conversation.name) as client:
-            best = [
-                conversation.search(client, text, types=["message", "memo"])[0]["relevance"]
-                for text in OFF_TOPIC
-            ]
-        quiet.append(sum(relevance < 0.5 for relevance in best))
+        quiet.append(count_quiet(stack, conversation))
     report("shipped weights", conversations, scores)
     print(f"evidence in the top 10 at relevance 0.5: {mean(r >= 0.5 for r in evidence):.1%}")
-    print(f"of {len(OFF_TOPIC)} off-topic queries, those with nothing at 0.5: {quiet}", flush=True)
+    print(f"of {len(OFF_TOPIC)} off-topic queries, (searches with nothing at 0.5, empty contexts):")
+    print(*quiet, flush=True)
 
 
 def candidates(stack: Stack, conversation: Conversation) -> tuple[np.ndarray, np.ndarray]:
