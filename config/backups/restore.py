@@ -13,7 +13,7 @@ from conversations.models import Message, Person
 from core.models import Workspace
 from memory.models import Memo
 
-PATIENCE = 15
+PATIENCE = 30
 PSQL_OPTIONS = ("--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
 PORTABLE = ("--no-owner", "--no-privileges", "--no-comments", "--no-tablespaces")
 
