@@ -75,14 +75,14 @@ def report_locomo(path: Path, engine: Engine, seed: int, sample: int) -> None:
     seconds: list[float] = []
     memos: list[tuple[Utterance, Statement]] = []
     for utterance in _locomo_turns(path):
-        started = time.perf_counter()
+        started = time.process_time()
         memos += [(utterance, statement) for statement in engine(utterance)]
-        seconds.append(time.perf_counter() - started)
+        seconds.append(time.process_time() - started)
     for number, (source, memo) in enumerate(random.Random(seed).sample(memos, sample), start=1):
         print(f"{number}. [{memo.kind}] {memo.text}\n     {source.at:%a %d %b %Y}: {source.text}")
     print(
         f"{len(memos)} memos from {len(seconds)} turns; a turn takes "
-        f"{statistics.median(seconds) * 1000:.1f} ms at the median and "
+        f"{statistics.median(seconds) * 1000:.1f} ms of CPU at the median and "
         f"{statistics.mean(seconds) * 1000:.1f} ms on average"
     )
 

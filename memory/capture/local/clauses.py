@@ -116,6 +116,8 @@ def _is_in_scope(current: Span, joint: str) -> bool:
     """Whether what comes next is still part of an "if", a report or a reason for thanks."""
     if GRAMMAR["conditions"].opening(current.text):
         return True
+    if ":" in current.text and CUES["thanks"].find(current.text):
+        return True
     if joint == "because":
         return bool(CUES["thanks"].find(current.text) or CUES["limit"].find(current.text))
     reporters = (token for token in current if token.lemma_ in GRAMMAR["reporting"])

@@ -74,7 +74,7 @@ def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
     loose = [t for t in dangling(doc) if not (t.i > 8 and t.lower_ == "this" and t.dep_ == "det")]
     # A long rule or explanation can bear a late "it", whose meaning the parser may have missed.
     if loose and loose[0].i > 6 and all(t.lower_ in ("it", "them") for t in loose):
-        return RULES - {"instruction"}
+        return BETWEEN_PEOPLE | {"note"} if session_kind == "channel" else BETWEEN_PEOPLE
     if session_kind == "channel" and len(doc) > 9 and not any(token.i < 3 for token in loose):
         return frozenset({"note"}) if loose else KINDS
     if any(t.lower_ not in GRAMMAR["personal"] for t in loose) or GRAMMAR["leaning"].find(doc.text):
@@ -92,7 +92,8 @@ def _speaks_of_a_partner(doc: Doc, session_kind: str) -> bool:
 def _is_fragment(doc: Doc) -> bool:
     """True of "Since I was ten", "I did" and "I started last week", which answer something."""
     root = root_of(doc)
-    if len(doc) < 3 or any(child.dep_ == "mark" for child in root.lefts):
+    is_subordinate = any(child.dep_ == "mark" or child.tag_ == "WRB" for child in root.lefts)
+    if len(doc) < 3 or (is_subordinate and sum(t.pos_ in ("VERB", "AUX") for t in doc) == 1):
         return True
     completions = (t for t in root.rights if not t.is_punct and not _only_dates(t))
     is_bare = all(token.dep_ in ("advmod", "neg", "appos", "intj") for token in completions)

@@ -14,7 +14,7 @@ ADDITIVE = regex.compile(r"^((?:I|[Ww]e)(?:'\w+)?) (?:also|even|actually)\b")
 FIRST_NAME = regex.compile(r"(\p{Lu}\p{Ll}+), (?=(?:last|this|yesterday|today|on|in|I|we)\b)")
 LAST_NAME = regex.compile(r"(\w+), \p{Lu}\p{Ll}+$")
 COMMENT = regex.compile(
-    r"[,-]? which (?:is|was|has been|feels|felt|makes|made|means)\b[^\d\p{Lu}]*$"
+    r"[,-]? which (?:is|was|has been|feels|felt|makes|made|means)\b(?! why)[^\d\p{Lu}]*$"
 )
 
 
