@@ -1,23 +1,27 @@
 """The LLM engine: one call judges a statement against all its candidates."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Self
 
-from pydantic import BaseModel, Field, ValidationInfo, model_validator
+from pydantic import BaseModel, Field, ValidationInfo, conlist, create_model, model_validator
 
 from core import llm
 from core.models import Workspace
 
+from .local.plain import tokens
 from .verdicts import CLOSABLE_KINDS, Claim, Judgement, Verdict
 
 STATEMENT_PROMPT, REPLY_PROMPT = "prompts/judge.txt", "prompts/judge_reply.txt"
 MIN_CONFIDENCE = 0.6
-MAX_REASONING = 500
+MIN_KEPT = 0.25
+MAX_REASONING = 300
 
 
 class Ruling(BaseModel):
     memo: int
-    reasoning: str
+    # A hint for servers that decode by the schema. A longer reason is cut, not refused.
+    reasoning: str = Field(json_schema_extra={"maxLength": MAX_REASONING})
     verdict: Verdict
     confidence: float = Field(ge=0, le=1)
     revised_text: str = ""
@@ -68,18 +72,37 @@ def _ask(workspace: Workspace, prompt: str, said: Claim, memos: Sequence[Claim])
             for number, memo in enumerate(memos, 1)
         ],
     }
-    rulings = llm.ask(workspace, prompt, variables, Rulings).rulings
+    rulings = llm.ask(workspace, prompt, variables, _schema(len(memos))).rulings
     return sorted(rulings, key=lambda ruling: ruling.memo)
+
+
+@cache
+def _schema(count: int) -> type[Rulings]:
+    """States the number of rulings and their ids, so that such a server cannot write others."""
+    ids = Field(json_schema_extra={"enum": list(range(1, count + 1))})
+    ruling = create_model("Ruling", __base__=Ruling, memo=(int, ids))
+    rulings = conlist(ruling, min_length=count, max_length=count)
+    return create_model("Rulings", __base__=Rulings, rulings=(rulings, ...))
 
 
 def _judgement(ruling: Ruling, said: Claim, memo: Claim, revises: set[Verdict]) -> Judgement:
     verdict = _allowed(ruling, said, memo)
+    if verdict in revises and not _resembles(ruling.revised_text, memo.text):
+        verdict = Verdict.UNSURE if verdict is Verdict.CONTRADICTS else Verdict.RELATED
     return Judgement(
         verdict,
         ruling.confidence,
         ruling.reasoning[:MAX_REASONING],
         llm_verified=True,
         revised_text=ruling.revised_text.strip() if verdict in revises else "",
+    )
+
+
+def _resembles(revision: str, text: str) -> bool:
+    """A revision that keeps next to nothing of a memo would lose it."""
+    words = set(tokens(text))
+    return not revision.strip() or len(words.intersection(tokens(revision))) >= MIN_KEPT * len(
+        words
     )
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from memory.language import is_english
-
-from ..lexicon import NOUNS, PROGRESS, VERBS, Terms
+from ..lexicon import NOUNS, PHRASES, PROGRESS, VERBS, Terms, stem
 from ..reading import Fact, Reading, read
 from ..reading.clauses import OBJECT, SUBJECT, VERB
 from ..verdicts import Claim
 from .pairs import clashing
+from .plain import is_readable, tokens
 
 FRAMING = VERBS["intending"] | NOUNS["errand"]
 CORE_SLOTS = frozenset({SUBJECT, VERB, OBJECT})
@@ -16,10 +15,17 @@ CORE_SLOTS = frozenset({SUBJECT, VERB, OBJECT})
 
 def completed(text: str, open_items: Sequence[Claim]) -> list[int]:
     """The indexes of the items that a message reports as done or cancelled."""
-    if not open_items or not is_english(text):
+    if not open_items or not is_readable(text):
         return []
-    report = read(text)
-    return [index for index, item in enumerate(open_items) if closes(report, read(item.text))]
+    # Most messages name no open item, and need no parse.
+    words = frozenset(PHRASES.get(word, stem(word)) for word in tokens(text))
+    items = enumerate(read(item.text) for item in open_items)
+    return [index for index, item in items if _named(item, words) and closes(read(text), item)]
+
+
+def _named(item: Reading, words: Terms) -> bool:
+    matter = (term for task in item.facts for term in _matter(task))
+    return any(term in words or stem(term.split()[-1]) in words for term in matter)
 
 
 def closes(report: Reading, item: Reading) -> bool:

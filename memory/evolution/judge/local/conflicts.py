@@ -37,6 +37,7 @@ LEXICAL = Rules(
         replacements.new_means,
         replacements.new_choice,
         replacements.new_holder,
+        replacements.handed_over,
     ),
 )
 

@@ -29,9 +29,9 @@ def dropped(pair: Pair) -> str | None:
 
 
 def reversed_preference(pair: Pair) -> str | None:
-    before, after = _less_liked(pair.old), _less_liked(pair.new)
-    same_things = pair.same_subject and not pair.lost and not pair.gained
-    if same_things and pair.old.denied == pair.new.denied and before and after - before:
+    old, new = pair.old, pair.new
+    same_things = pair.same_subject and old.terms == new.terms and old.denied == new.denied
+    if same_things and _less_liked(old) and _less_liked(new) - _less_liked(old):
         return "The preference is reversed."
     return None
 
@@ -84,8 +84,10 @@ def _denied_terms(denial: Fact) -> Terms:
 
 
 def _less_liked(fact: Fact) -> Terms:
-    links = ["than", "over", "to"] if "prefer" in fact.verbs else ["than"]
-    return frozenset().union(*map(fact.in_slot, links))
+    """What follows "than", or comes last in "prefer rice to pasta", which often parses badly."""
+    compares = "prefer" in fact.verbs and not fact.listed
+    ranked = compares and (fact.in_slot("to") or fact.in_slot("over") or len(fact.verbs) > 1)
+    return frozenset(list(fact.slots)[-1:]) if ranked else fact.in_slot("than")
 
 
 def _swaps_within(pair: Pair, group: Terms) -> bool:

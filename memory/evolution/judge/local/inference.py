@@ -14,10 +14,14 @@ from .pairs import Pair, clashing, names_differ
 from .replacements import takes_one_amount
 
 SURE = 0.8
+CERTAIN = 0.95
+MIN_COSINE = 0.4
 CONFIDENCE = 0.7
 
 
-def inferred_conflict(old: Reading, new: Reading) -> Judgement | None:
+def inferred_conflict(old: Reading, new: Reading, cosine: float) -> Judgement | None:
+    if cosine < MIN_COSINE:
+        return None
     pairs = [pair for pair in rivals(old, new) if pair.old.owners <= pair.new.covered]
     if any(map(_may_restate_amount, pairs)) and _differs_only_in_amount(old, new):
         return verdict_on(old, pairs[:1], "It says the same with another amount.", CONFIDENCE)
@@ -55,14 +59,13 @@ def _reports_change(pair: Pair) -> bool:
     if old.does("once") or (new.ended and is_only_a_feeling(old, new)):
         return False
     # The model reads "I stopped taking ibuprofen" as the end of any pill.
-    if old.predicate == new.predicate and new.denied and pair.lost and pair.gained:
+    same_verb = old.predicate == new.predicate and (new.predicate or not new.ended)
+    if same_verb and new.denied and pair.lost and pair.gained:
         return False
     only_reworded = pair.same_subject and not pair.gained and old.terms & new.terms
     return bool(new.changed or new.denied != old.denied or new.accomplished or only_reworded)
 
 
 def _is_over(old: Reading, new: Reading) -> bool:
-    return (
-        infer(new.text, f"It is no longer true that {old.text}").entailment >= SURE
-        and infer(old.text, new.text).contradiction >= SURE
-    )
+    over = infer(new.text, f"It is no longer true that {old.text}").entailment
+    return over >= CERTAIN or (over >= SURE and infer(old.text, new.text).contradiction >= SURE)

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 
-from memory.language import is_english
-
 from ..lexicon import ATTRIBUTES, EXCLUSIVE, FOREIGN, NOUNS, RULES_OUT, VERBS, kinds_of
 from ..reading import Fact, read
 from ..reading.clauses import OBJECT
-from .plain import tokens
+from .plain import is_readable, tokens
 
 MAX_KEY_LENGTH = 60
 TOO_COMMON = NOUNS["unit"] | VERBS["many"] | VERBS["intending"] | {"person", "use", "favourit"}
 
 
 def attribute_keys(text: str) -> frozenset[str]:
-    if not is_english(text):
+    if not is_readable(text):
         return FOREIGN["attributes"].intersection(tokens(text))
     return frozenset(key[:MAX_KEY_LENGTH] for fact in read(text).facts for key in _keys(fact))
 

@@ -64,7 +64,8 @@ class Pair:
         measures = clashing(self.old.amounts, self.new.amounts)
         # The date in "moved to Rome in May" says when a change came, and is no value itself.
         moves_date = self.new.does("replacing") and not (self.gained or self.new.attributes)
-        dates_events = self.old.past and self.new.past and not (moves_date or self.new.does("once"))
+        is_value = moves_date or self.new.does("once") or self.new.does("deciding")
+        dates_events = self.old.past and self.new.past and not is_value
         return measures - CALENDAR if dates_events else measures
 
     def alike(self, old: Terms, new: Terms) -> bool:

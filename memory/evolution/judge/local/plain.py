@@ -6,7 +6,7 @@ import regex
 
 from memory.language import is_english
 
-from ..lexicon import FOREIGN
+from ..lexicon import FOREIGN, PHRASES
 from ..verdicts import Judgement, Verdict
 
 # Signs, and marks inside or after a word, tell "-5" from "5", "1.5" from "15" and "C#" from "C".
@@ -14,17 +14,27 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
 TOKEN = regex.compile(
     rf"-?\d+(?:[.,:/]\d+)*|[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|[\p{{S}}#%?]", regex.V1
 )
+ENGLISH_PHRASE = regex.compile(
+    r"\b\L<phrases>\b", regex.IGNORECASE, phrases=[phrase for phrase in PHRASES if " " in phrase]
+)
 
 
 def tokens(text: str) -> list[str]:
     return TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
+def is_readable(text: str) -> bool:
+    """A short text is easily taken for another language, unless it holds a phrase that we know."""
+    return is_english(text) or bool(ENGLISH_PHRASE.search(text))
+
+
 def are_readable(one: str, other: str) -> bool:
-    """Whether to read a pair as English. A short text is easily taken for the wrong language."""
+    """Whether to read a pair as English. A foreign number or negation would go unseen."""
     differences = set(tokens(one)) ^ set(tokens(other))
     foreign = FOREIGN["negations"] | FOREIGN["numbers"]
-    return (is_english(one) or is_english(other)) and not differences & foreign - FOREIGN["english"]
+    return (is_readable(one) or is_readable(other)) and not differences & foreign - FOREIGN[
+        "english"
+    ]
 
 
 def same_text(one: str, other: str) -> Judgement | None:

@@ -20,7 +20,7 @@ def new_amount(pair: Pair) -> str | None:
 def takes_one_amount(pair: Pair) -> bool:
     """Whether the amounts differ, and could not simply be those of two occasions."""
     new, measures = pair.new, pair.changed_measures
-    defined = (new.copular and new.subject) or new.does("once") or new.does("dated")
+    defined = (new.copular and new.subject) or any(map(new.does, ["once", "dated", "deciding"]))
     if new.changed or defined:
         return bool(measures)
     halves = {"am", "pm"} & pair.old.covered, {"am", "pm"} & new.covered
@@ -96,6 +96,14 @@ def new_holder(pair: Pair) -> str | None:
         if named and holds and handed_over and same_role
         else None
     )
+
+
+def handed_over(pair: Pair) -> str | None:
+    """As in "Diego took over from Oksana as team lead"."""
+    old, new = pair.old, pair.new
+    if new.does("holding") and new.in_slot("from") & old.names and old.terms <= new.terms:
+        return "The role has been handed over."
+    return None
 
 
 def _one_slot_differs(pair: Pair) -> bool:

@@ -7,8 +7,7 @@ from .pairs import Pair, clashing, names_differ
 
 ENTAILS = 0.8
 CONTRADICTS = 0.5
-MIN_COSINE = 0.5
-REWORDED_COSINE = 0.6
+MIN_COSINE = 0.6
 SYNONYM_COSINE = 0.85
 
 
@@ -28,13 +27,13 @@ def same_meaning(statement: Reading, memo: Reading, cosine: float) -> Judgement 
     forward = infer(statement.text, memo.text)
     if forward.contradiction > CONTRADICTS:
         return None
-    says_all, says_part = forward.entailment >= ENTAILS, _within(statement, memo, cosine)
+    says_all, says_part = forward.entailment >= ENTAILS, _within(statement, memo)
     if not says_all and not says_part:
         return None
     backward = infer(memo.text, statement.text)
     if says_all and backward.entailment >= ENTAILS:
         return Judgement(Verdict.IDENTICAL, 0.9, "Each statement follows from the other.")
-    if says_all and backward.contradiction < CONTRADICTS and _within(memo, statement, cosine):
+    if says_all and backward.contradiction < CONTRADICTS and _within(memo, statement):
         return _elaborates(statement, memo)
     if says_part and backward.entailment >= ENTAILS:
         return Judgement(Verdict.SAME_TOPIC, 0.75, "It repeats part of the memo.")
@@ -71,7 +70,7 @@ def _denials(reading: Reading) -> int:
     return sum(fact.denied for fact in reading.facts)
 
 
-def _within(general: Reading, specific: Reading, cosine: float) -> bool:
+def _within(general: Reading, specific: Reading) -> bool:
     """Whether the general statement is the specific one with detail left out."""
     pair = Pair(general.facts[0], specific.facts[0])
     same_mood = (pair.old.intended, pair.old.is_event) == (pair.new.intended, pair.new.is_event)
@@ -82,6 +81,6 @@ def _within(general: Reading, specific: Reading, cosine: float) -> bool:
     reworded = general.terms.difference(*(fact.covered for fact in specific.facts))
     extra = specific.terms - general.terms
     if reworded:
-        return len(reworded) == 1 and len(extra) <= 2 and cosine >= REWORDED_COSINE
+        return len(reworded) == 1 and len(extra) <= 2
     narrowed = bool(extra) and extra <= specific.narrowing
     return not narrowed and (len(extra) <= 2 or pair.same_predicate)

@@ -32,7 +32,7 @@ def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
         or _checked_conflict(old, new, STRUCTURAL)
         or same_meaning(said, held, cosine)
         or _checked_conflict(old, new, LEXICAL)
-        or inferred_conflict(old, new)
+        or inferred_conflict(old, new, cosine)
         or _apart(old, new)
     )
     if judgement.verdict is Verdict.CONTRADICTS and _is_old_news(new, old, earlier.at.year):

@@ -89,6 +89,8 @@ def _is_verb(word: Word, slot: str) -> bool:
         return False
     if slot == SUBJECT:
         return word.term in VERBS["reporting"] and word.head.dep_ == "nsubj"
+    if word.term in VERBS["deciding"] and word.head.is_sent_start:
+        return True
     phrasal = len(word.tokens) > 1 and word.term in CHANGING
     state = word.head.dep_ == "acomp" and word.term in VERBS["many"]
     return slot == VERB or phrasal or state or word.term in NEGATIVES

@@ -69,7 +69,8 @@ class Fact:
 
     @property
     def intended(self) -> bool:
-        return "tentative" in self.markers or self.does("intending")
+        needs_a_thing = self.verbs == {"need"}
+        return "tentative" in self.markers or (self.does("intending") and not needs_a_thing)
 
     @property
     def is_event(self) -> bool:

@@ -127,7 +127,8 @@ def _words(phrase: str, tokens: tuple[Token, ...]) -> list[Word]:
             Word(value, Part.AMOUNT if measure else Part.CONTENT, tokens, measure)
             for measure, value in digits
         ]
-    term = stem(token.lemma_.lower())
+    # The tagger may take "a cleaner" for a form of "clean".
+    term = stem(token.lower_ if token.tag_ in {"JJR", "RBR"} else token.lemma_.lower())
     return [Word(term, _part(token, term), tokens)]
 
 

@@ -99,6 +99,7 @@ def test_an_llm_that_is_down_raises_so_that_the_job_is_retried(llm, ask):
     [
         (ruling(1, "contradicts", 0.4), Verdict.UNSURE),
         (ruling(1, "identical", 0.4), Verdict.RELATED),
+        (ruling(1, "same_topic", revised_text="]["), Verdict.RELATED),
         (ruling(1, "completes"), Verdict.RELATED),
     ],
 )
@@ -109,9 +110,15 @@ def test_a_doubtful_or_impossible_ruling_keeps_both(llm, ask, given, verdict):
 
 def test_only_added_detail_may_reword_a_memo(llm, ask):
     llm.script(
-        answer(ruling(1, "same_topic", revised_text="A"), ruling(2, "identical", revised_text="B"))
+        answer(
+            ruling(1, "same_topic", revised_text="I live in Berlin, Germany."),
+            ruling(2, "identical", revised_text="B"),
+        )
     )
-    assert [judgement.revised_text for judgement in ask(BERLIN, TEA)] == ["A", ""]
+    assert [judgement.revised_text for judgement in ask(BERLIN, TEA)] == [
+        "I live in Berlin, Germany.",
+        "",
+    ]
 
 
 def test_a_correction_in_a_thread_must_come_with_the_corrected_memo(llm, workspace):

@@ -49,6 +49,7 @@ def test_a_statement_in_other_words_is_the_same(first, second):
         ("I am 72 years old.", "I am 73 years old."),
         ("I take 20 mg of sertraline.", "My doctor upped my sertraline to 50 mg."),
         ("Standup is at 9:30.", "We moved standup to 10am."),
+        ("We decided to deploy on Fridays.", "We decided to deploy on Tuesdays."),
         ("Use metric units.", "Use imperial units."),
         ("I work as a nurse.", "I retired in May 2025."),
         ("Call me Bob.", "Call me Robert."),
