@@ -4,12 +4,16 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import BaseParser
 
 from core.errors import TooLarge
 
 
-class BoundedJSONParser(JSONParser):
+class BoundedJSONParser(BaseParser):
+    """Not a JSONParser: for those DRF reads the whole body first, under Django's own limit."""
+
+    media_type = "application/json"
+
     def parse(
         self,
         stream: IO[Any],
