@@ -41,7 +41,7 @@ def _row(workspace_id: int, people: Iterable[int] | None, names: Iterable[str]) 
     return Audience.objects.get_or_create(
         workspace_id=workspace_id,
         fingerprint=fingerprint_of(keys),
-        defaults={"people": keys, "names": lambda: sorted(names)},
+        defaults={"people": keys, "names": sorted(names)},
     )[0]
 
 

@@ -7,12 +7,13 @@ from django.db.models import QuerySet
 
 from conversations.locks import lock_sources
 from conversations.models import Audience, Message
+from conversations.models.messages import MessageQuerySet
 from memory.capture import Turn, Utterance, extract
 from memory.evolution import Said, close_finished, evolve, follow_thread
 from memory.models import Capture
 
 
-def uncaptured() -> QuerySet[Message]:
+def uncaptured() -> MessageQuerySet:
     """Only people's own words make memos, which keeps recalled ones from feeding back in."""
     messages = Message.objects.filter(role=Message.Role.USER, withheld=False, capture=None)
     return messages.select_related("workspace", "session", "person", "audience")

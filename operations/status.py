@@ -10,7 +10,7 @@ from core.models import Job
 class StatusSerializer(serializers.Serializer):
     pending = serializers.IntegerField(help_text="0 once all background work is done.")
     failed = serializers.IntegerField(help_text="Jobs set aside. The admin can retry them.")
-    errors = serializers.ListField(
+    errors = serializers.ListField(  # type: ignore[assignment]
         child=serializers.CharField(), required=False, help_text="Why work is waiting or failed."
     )
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from context.chat.protocol import UserTurn
-from conversations.models import Message, Session
+from conversations.models import Message
 from conversations.services import (
     NewMessage,
     create_session,
@@ -71,7 +71,8 @@ def _still_wanted(exchange: Exchange) -> bool:
     if exchange.message is None:
         return False
     # Erasure and deletion of the session take this lock too.
-    Session.objects.select_for_update(no_key=True).filter(pk=exchange.message.session_id).first()
+    sessions = exchange.workspace.sessions.select_for_update(no_key=True)
+    sessions.filter(external_id=exchange.session).first()
     return Message.objects.filter(pk=exchange.message.pk).exists()
 
 

@@ -38,7 +38,8 @@ class ChatCompletionsView(WorkspaceView):
         asked = self.body(ChatSerializer)
         if not settings.OPENAI_BASE_URL:
             raise Unavailable(NO_UPSTREAM)
-        turn = last_user_turn(request.data["messages"])
+        body = dict(request.data)
+        turn = last_user_turn(body["messages"])
         if turn and len(turn.text) > (limit := self.workspace.policy.limits.message_characters):
             raise Invalid("messages", f"The user's turn is over {limit} characters.")
         exchange = open_exchange(
@@ -50,10 +51,10 @@ class ChatCompletionsView(WorkspaceView):
         context = build_context(self.workspace, _context_request(exchange, turn, asked))
         release_connection()
         response = forward(
-            with_memory(request.data, context.block),
+            with_memory(body, context.block),
             keep=lambda text: store_reply(exchange=exchange, text=text),
         )
-        response["Memotide-Context"] = context.id
+        response["Memotide-Context"] = str(context.id)
         return response
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

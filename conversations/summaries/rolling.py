@@ -55,7 +55,7 @@ def _save(
     if current != (previous and (previous.pk, previous.last_message_id)):
         return None
     summary = Summary(
-        pk=previous and previous.pk,
+        pk=previous.pk if previous else None,
         workspace=lane.session.workspace,
         session=lane.session,
         audience=lane.audience,

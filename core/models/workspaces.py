@@ -38,4 +38,4 @@ class ApiKeyManager(BaseAPIKeyManager):
 class ApiKey(AbstractAPIKey):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="api_keys")
 
-    objects = ApiKeyManager()  # type: ignore[assignment,misc]
+    objects = ApiKeyManager()  # type: ignore[misc]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import TypeAlias
 
 import regex
 
@@ -14,7 +15,7 @@ from memory.capture.dates import periods
 from memory.capture.dates.periods import MONTHS, SEASONS, WEEKDAYS, Period
 from memory.capture.words import read
 
-Match = regex.Match[str]
+Match: TypeAlias = regex.Match[str]
 
 NAMED_DAYS = {
     "the day before yesterday": -2,
