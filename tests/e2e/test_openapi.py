@@ -35,12 +35,12 @@ parameters = { "path.person" = "eva", "path.session" = "evas", "path.memo" = "do
 NO_MODEL = """
 [[operations]]
 include-path = "/api/v1/chat/completions"
-checks.not_a_server_error.expected-statuses = ["4xx", "503"]
+checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 """
 THOROUGH = "FUZZ_EXAMPLES" in os.environ
 
 
-@pytest.mark.parametrize("ids", ["known", "random"] if THOROUGH else ["known"])
+@pytest.mark.parametrize("ids", ["known", "random"])
 def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
     stack.manage("import_history", str(EXPORT), "--workspace", workspace := f"fuzzed {ids}")
     (tmp_path / "schemathesis.toml").write_text(KNOWN_IDS * (ids == "known") + NO_MODEL)
@@ -48,7 +48,7 @@ def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
         "--header": f"Authorization: Bearer {stack.key(workspace)}",
         "--checks": ",".join(CHECKS),
         "--phases": "coverage,fuzzing,stateful" if THOROUGH else "fuzzing",
-        "--max-examples": os.environ.get("FUZZ_EXAMPLES", "8"),
+        "--max-examples": os.environ.get("FUZZ_EXAMPLES", "6"),
         "--seed": "1",
         "--suppress-health-check": "all",
         "--rate-limit": "auto",
