@@ -1,28 +1,32 @@
 # ruff: noqa: E402
-"""Ranks every message of an audience, to see what nominating a few of them loses.
+"""Searches an audience in two slow ways, to see what the shortcuts of a real search lose.
 
-It reads queries as JSON on standard input, and prints each one's top 10.
+It reads queries as JSON on standard input, and prints two top tens for each.
 """
 
 import json
 import sys
 from collections import defaultdict
+from dataclasses import replace
 
 import django
 import numpy as np
 
 django.setup()
 
-from django.db.models import BinaryField, Func
+from django.db.models import BinaryField, Func, Q
 
 from conversations.audiences import readers_named
 from conversations.models import Message, Person
 from core.embeddings import active_model
 from memory.models import MessagePosting, MessageVector
 from memory.search import Query, embed_query
+from memory.search.candidates import Effort, Probe, gather
+from memory.search.corpora import MESSAGES
+from memory.search.cues import Cues
 from memory.search.pool import Candidate, Pool
 from memory.search.ranking import rank
-from memory.search.scope import read_scope
+from memory.search.scope import Scope, read_scope
 from memory.search.service import make_probe
 
 ENTRY = [f"entry__{name}" for name in ("speaker", "length", "asks", "first_day", "last_day")]
@@ -46,9 +50,20 @@ class Everything:
             [np.frombuffer(vectors[row[0]], ">f2", offset=4) for row in self.rows], dtype=np.float32
         )
 
-    def top_ten(self, text: str) -> list[str]:
+    def top_tens(self, text: str) -> list[list[str]]:
+        policy = self.person.workspace.policy.search
         scope = read_scope(self.readers, text, self.model)
-        cues = make_probe(Query(text, person=self.person), scope, self.model, 0).cues
+        probe = make_probe(Query(text, person=self.person), scope, self.model, policy.candidates)
+        pools = [self.nominated_exactly(scope, probe), self.all_messages(scope, probe.cues)]
+        rankings = [rank(p, probe.cues, self.model.calibration, policy.weights, 10) for p in pools]
+        return [[self.names[entry.candidate.id] for entry in best] for best in rankings]
+
+    def nominated_exactly(self, scope: Scope, probe: Probe) -> Pool:
+        """With every vector compared and every posting read."""
+        shelves = [shelf._replace(indexed=False) for shelf in scope.shelves_of(MESSAGES)]
+        return gather(MESSAGES, shelves, replace(probe, effort=Effort(*[10**9] * 4)), Q())
+
+    def all_messages(self, scope: Scope, cues: Cues) -> Pool:
         postings = MessagePosting.objects.filter(
             audience__in=scope.audience_ids, term__in=[*cues.terms, *cues.name_terms]
         )
@@ -62,12 +77,9 @@ class Everything:
             Candidate(pk, cosine, weights.get(pk), *rest)
             for (pk, *rest), cosine in zip(self.rows, cosines, strict=True)
         ]
-        pool = Pool(candidates, len(candidates), frequencies)
-        policy = self.person.workspace.policy.search
-        best = rank(pool, cues, self.model.calibration, policy.weights, limit=10)
-        return [self.names[entry.candidate.id] for entry in best]
+        return Pool(candidates, len(candidates), frequencies)
 
 
 if __name__ == "__main__":
     everything = Everything(Person.objects.get(external_id=sys.argv[1]))
-    print(json.dumps([everything.top_ten(text) for text in json.load(sys.stdin)]))
+    print(json.dumps([everything.top_tens(text) for text in json.load(sys.stdin)]))

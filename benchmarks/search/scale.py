@@ -19,7 +19,7 @@ from benchmarks.search.options import parser
 from benchmarks.stack import Stack
 
 SMALL, LARGE = "zoya", "yusuf"
-CHECKED_EVERY = 8
+CHECKED_EVERY = 16
 
 
 def run_inside(stack: Stack, module: str, *arguments: object, given: object = None) -> str:
@@ -61,17 +61,18 @@ def compare_times(cases: dict[str, tuple[httpx2.Client, str]], texts: list[str])
     base = np.percentile(next(iter(times.values())), 95)
     for name, taken in times.items():
         median, p95 = np.percentile(taken, [50, 95])
-        print(f"{name:<34}median {median:5.1f} ms  p95 {p95:5.1f} ms  {p95 / base:4.2f} ×")
+        print(
+            f"{name:<34}median {median:5.1f} ms  p95 {p95:5.1f} ms  {p95 / base:4.2f} ×", flush=True
+        )
 
 
 def compare_rankings(stack: Stack, client: httpx2.Client, texts: list[str]) -> None:
     named = [text.replace("NAME", LARGE.title()) for text in texts]
     exact = json.loads(run_inside(stack, "exhaustive", LARGE, given=named))
-    kept = [
-        len(set(best) & set(search(client, LARGE, text))) / len(best)
-        for best, text in zip(exact, texts, strict=True)
-    ]
-    print(f"of the exhaustive top 10, for {len(texts)} queries: {np.mean(kept):.1%}")
+    found = [set(search(client, LARGE, text)) for text in texts]
+    for way, name in enumerate(["with every vector and posting read", "with every message ranked"]):
+        kept = [len(ids.intersection(b[way])) / 10 for ids, b in zip(found, exact, strict=True)]
+        print(f"of the top 10 {name}, for {len(texts)} queries: {np.mean(kept):.1%}")
 
 
 def main() -> None:

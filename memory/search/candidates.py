@@ -1,6 +1,6 @@
 """Gathers the candidates of one corpus, and all that ranking needs of them, in one statement."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 
 from django.db.models import Q
@@ -14,9 +14,15 @@ from memory.search.pool import Candidate, Pool
 from memory.search.scope import HNSW_BREADTH, Shelf
 from memory.search.statements import fetch, statement, subquery
 
-# These bound the work in a large audience. A word in more texts than this says little.
-POSTINGS_READ = 3000
-DATED_READ = 1500
+
+@dataclass(frozen=True)
+class Effort:
+    """Bounds the work in a large audience. The rarest terms and their best postings are read."""
+
+    postings_counted: int = 8000
+    postings_read: int = 3000
+    terms_read: int = 16
+    dated_read: int = 1500
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Probe:
     vector: str | None
     utc_offset: timedelta
     candidates: int
+    effort: Effort = Effort()
 
 
 def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> Pool:
@@ -42,6 +49,8 @@ def _sql(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> st
     names = {"corpus": corpus.name, "wanted": _wanted(corpus, condition)}
     dated = " UNION ".join(_dated(corpus, period) for period in probe.cues.periods)
     return (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
+        # Sorting first lets a filter stop early. With no filter, picking the best is cheaper.
+        presort="ORDER BY score DESC, id DESC" if condition else "",
         closest=_closest(shelves, probe, names),
         by_date=dated and statement("by_date").format(dated=dated, **names),
         **names,
@@ -99,6 +108,5 @@ def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
         "offset": probe.utc_offset,
         "candidates": probe.candidates,
         "vectors_read": max(HNSW_BREADTH, probe.candidates),
-        "postings_read": POSTINGS_READ,
-        "dated_read": DATED_READ,
+        **asdict(probe.effort),
     }

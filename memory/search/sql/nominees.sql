@@ -1,20 +1,27 @@
 -- The best few texts by words, by meaning, and by meaning among those of the right days.
-WITH postings AS MATERIALIZED (
-    SELECT t.term, p.id, p.weight
+WITH frequencies AS MATERIALIZED (
+    SELECT t.term, (
+        SELECT count(*) FROM (
+            SELECT FROM memory_{corpus}posting
+            WHERE audience_id = ANY(%(audiences)s::bigint[]) AND term = t.term
+            LIMIT %(postings_counted)s
+        ) postings
+    ) AS texts
     FROM unnest(%(terms)s::text[]) t (term)
-    CROSS JOIN unnest(%(audiences)s::bigint[]) a (id)
-    CROSS JOIN LATERAL (
-        SELECT {corpus}_id AS id, weight FROM memory_{corpus}posting
-        WHERE audience_id = a.id AND term = t.term
-        ORDER BY weight DESC, {corpus}_id DESC LIMIT %(postings_read)s
-    ) p
-), frequencies AS MATERIALIZED (
-    SELECT term, count(*) AS texts, ln(%(size)s / (count(*) + 0.5::float8)) AS rarity
-    FROM postings GROUP BY term
 ), by_words AS (
     SELECT id FROM (
-        SELECT id, sum(weight * rarity) AS score FROM postings JOIN frequencies USING (term)
-        WHERE term = ANY(%(topic_terms)s::text[]) GROUP BY id ORDER BY score DESC, id DESC
+        SELECT p.id, sum(p.weight * t.rarity) AS score
+        FROM (
+            SELECT term, ln(%(size)s / (texts + 0.5::float8)) AS rarity FROM frequencies
+            WHERE term = ANY(%(topic_terms)s::text[]) ORDER BY texts LIMIT %(terms_read)s
+        ) t
+        CROSS JOIN unnest(%(audiences)s::bigint[]) a (id)
+        CROSS JOIN LATERAL (
+            SELECT {corpus}_id AS id, weight FROM memory_{corpus}posting
+            WHERE audience_id = a.id AND term = t.term
+            ORDER BY weight DESC, {corpus}_id DESC LIMIT %(postings_read)s
+        ) p
+        GROUP BY p.id {presort}
     ) found
     WHERE {wanted} ORDER BY score DESC, id DESC LIMIT %(candidates)s
 ), by_meaning AS (
