@@ -38,7 +38,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     }
     if staff_member(request).is_superuser:
         groups["Service"] += [
-            _item("Staff", "badge", list_url(User)),
+            _item("Users", "badge", list_url(User)),
             _item("Groups", "shield_person", list_url(Group)),
             _item("Log", "history", list_url(LogEntry)),
         ]

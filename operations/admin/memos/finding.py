@@ -11,7 +11,7 @@ from memory.search import embed_query, memo_relevance
 
 MOST_BY_WORDS = 200
 MOST_BY_MEANING = 25
-LEAST_RELEVANCE = 0.3
+LEAST_RELEVANCE = 0.25
 
 
 def by_words(memos: QuerySet[Memo], text: str) -> list[int]:

@@ -30,6 +30,7 @@ def test_private_words_need_their_own_permission(api, curator, discreet):
     for url in pages:
         assert "zeppelin" in curator.read(url), url
         assert "zeppelin" not in discreet.read(url), url
+    discreet.read(list_url(Trace), expect=400, message__text__contains="zeppelin")
     assert "I live in Lviv." in discreet.read(pages[0])
     assert "zeppelin" in curator.submit(page_url(ana, "export"))
     discreet.submit(page_url(ana, "export"), expect=403)
