@@ -1,7 +1,8 @@
 """An operator searches across audiences, which the search that serves replies never does."""
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Collate
 from pgvector import HalfVector
 from pgvector.django import MaxInnerProduct
 
@@ -15,7 +16,9 @@ LEAST_RELEVANCE = 0.25
 
 
 def by_words(memos: QuerySet[Memo], text: str) -> list[int]:
-    matching = memos.filter(Q(text__icontains=text) | Q(external_id=text))
+    # Folding case is most of this scan, and is far quicker where only ASCII letters need it.
+    words = Collate("text", "C") if text.isascii() else F("text")
+    matching = memos.alias(words=words).filter(Q(words__icontains=text) | Q(external_id=text))
     return list(matching.values_list("pk", flat=True)[:MOST_BY_WORDS])
 
 

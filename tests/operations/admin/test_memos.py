@@ -136,8 +136,10 @@ def test_the_list_sorts_by_strength_and_searches_by_meaning_across_people(api, v
     write(api, "I am allergic to peanuts.", person="eva", confidence=0.3)
 
     assert [text[:6] for text in listed(viewer, o="1")] == ["I work", "I have", "I am a"]
+    write(api, "Я живу у Львові.")
     assert listed(viewer, q="pets") == ["I have a dog called Rex."]
     assert listed(viewer, q="EANUT") == ["I am allergic to peanuts."]
+    assert listed(viewer, q="ЛЬВ")[0] == "Я живу у Львові."
     assert listed(viewer, q="volcanoes of Mars") == []
 
 
