@@ -14,8 +14,8 @@ from playbooks.wording import describe
 REASONS = dict(Reason.choices)
 PARTS = {
     "required": "system, instructions and message",
-    "recent": "recent turns",
     "retrieved": "retrieved",
+    "recent": "recent turns",
     "essential": "essentials",
     "summary": "summary",
     "older": "older turns",
