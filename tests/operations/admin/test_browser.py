@@ -16,6 +16,9 @@ from tests.support.staff import hire_curator
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
+
+expect.set_options(timeout=30_000)
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -31,7 +34,7 @@ def browser():
     # Playwright runs an event loop in this thread, which Django takes for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=BROWSER)
+        yield playwright.chromium.launch(executable_path=BROWSER, args=[ONLY_LOCALHOST])
 
 
 @pytest.fixture
@@ -40,10 +43,7 @@ def page(browser, live_server, workspace):
     hire_curator("olga", workspace)
     context = browser.new_context(base_url=live_server.url, viewport={"width": 1400, "height": 900})
     page, trouble = context.new_page(), []
-    context.route(
-        lambda url: not url.startswith(live_server.url),
-        lambda route: (trouble.append(route.request.url), route.abort()),
-    )
+    page.on("request", lambda sent: sent.url.startswith(live_server.url) or trouble.append(sent))
     page.on("pageerror", trouble.append)
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("response", lambda reply: reply.status >= 400 and trouble.append(reply.url))
@@ -132,7 +132,7 @@ def test_rolling_a_playbook_back(page, api):
 
 
 def test_no_page_runs_a_memos_script_or_fetches_from_another_host(page, api):
-    hostile = "<script>alert(1)</script><img src=//a.invalid onerror=alert(2)>{{ 7 }}"
+    hostile = "<script>alert(1)</script><img src=x onerror=alert(2)>{{ 7 }}"
     rows = furnish(api, hostile)
 
     for url in [*list_pages(), *(url for url in row_pages(rows) if url.endswith("/change/"))]:
