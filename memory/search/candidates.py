@@ -41,7 +41,7 @@ class Probe:
 def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> Pool:
     size = sum(shelf.size for shelf in shelves)
     rows = fetch(_sql(corpus, shelves, probe, condition), _values(shelves, probe, size))
-    frequencies = next((row[-1] for row in rows if row[-1]), {})
+    frequencies: dict[str, int] = next((row[-1] for row in rows if row[-1]), {})
     return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
 
 

@@ -23,6 +23,7 @@ FULL_LENGTH = 30
 DAYS_AFTER, DAYS_BEFORE = 7, 2
 LONGEST_MENTION = 31
 SAME_SUBJECT = 0.3
+FEW_TEXTS = 150
 OFF_TOPIC, ON_TOPIC = 0.2, 0.8
 # "My" and "you said" point at a speaker less surely than a name does.
 IMPLIED = 0.5
@@ -38,8 +39,9 @@ def measure(pool: Pool, cues: Cues, calibration: Calibration) -> dict[str, Colum
     nearby = np.max([matches, *(matches[turn] for turn in turns)], axis=0).sum(axis=1)
     asked = np.array([row.asks for row in rows])[before]
     answer = np.maximum(matches[before] - matches, 0).sum(axis=1) * asked
-    # A turn on another subject gains nothing by standing next to a match.
-    borrows = np.clip((own + answer) / SAME_SUBJECT, 0, 1)
+    # A turn on another subject gains nothing by standing next to a match. Among few texts a
+    # small loan would be enough to pass for relevant, and none is needed to be found.
+    borrows = np.clip((own * min(pool.size / FEW_TEXTS, 1) + answer) / SAME_SUBJECT, 0, 1)
     return {
         "meaning": matches[:, 0],
         "words": own - matches[:, 0],

@@ -46,7 +46,8 @@ def search(readers: Readers, query: Query) -> Results:
 def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None, candidates: int) -> Probe:
     asker = query.person
     now = (query.at or query.as_of or timezone.now()).astimezone(asker.zone if asker else UTC)
-    cues = read_cues(_shortened(query.text), now.date(), scope.speakers, asker and asker.pk)
+    asker_id = asker.pk if asker else None
+    cues = read_cues(_shortened(query.text), now.date(), scope.speakers, asker_id)
     vector = None
     if model:
         with suppress(Unavailable):

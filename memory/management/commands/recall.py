@@ -52,8 +52,8 @@ def _describe(hit: Hit, *, explain: bool) -> str:
     about = [
         f"{at:%Y-%m-%d}",
         source,
-        item.person and item.person.name,
-        hit.outdated and "outdated",
+        item.person.name if item.person else "",
+        "outdated" if hit.outdated else "",
     ]
     lines = [f"{hit.relevance:.2f}  {hit.excerpt or item.text}", ", ".join(filter(None, about))]
     if explain:

@@ -15,6 +15,12 @@ def test_a_fact_is_found_among_a_handful_with_high_relevance(store, find):
     assert list(shown.values()) == ["message", "s1", "ana", "user", "2024-05-01T10:00:00Z"]
 
 
+def test_among_a_few_messages_a_neighbour_of_the_match_is_not_relevant(store, find):
+    store("I live in Porto.", "My daughter is nine and plays the cello.", *OTHERS, session="s1")
+    relevant = [hit["text"] for hit in find("Where do I live?") if hit["relevance"] >= 0.5]
+    assert relevant == ["I live in Porto."]
+
+
 def test_the_parts_of_a_score_add_up_to_it(store, find):
     store(SISTER, *OTHERS, session="s1")
     for hit in find("my sister"):
