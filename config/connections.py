@@ -20,7 +20,7 @@ LIBPQ_DEFAULTS = {
     "keepalives_count": "3",
 }
 # The pool doubles its pause between attempts. Giving up early keeps that short after an outage.
-POOL_DEFAULTS: dict[str, Any] = {"timeout": 20, "reconnect_timeout": 4, "max_idle": 60}
+POOL_DEFAULTS: dict[str, Any] = {"timeout": 30, "reconnect_timeout": 4, "max_idle": 60}
 
 
 def database_setting(url: str, *, pool_size: int) -> dict[str, Any]:

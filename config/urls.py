@@ -1,12 +1,12 @@
 from django.contrib import admin
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from core.api.errors import unknown_route
 from operations.monitoring.views import MetricsView
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("conversations.urls")),
     path("", include("memory.urls")),
     path("", include("context.urls")),

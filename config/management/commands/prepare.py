@@ -10,7 +10,7 @@ from config.launcher.console import step
 from config.schema import setup_lock
 from core.embeddings import active_model, embedder_for
 from core.management.base import MemotideCommand
-from memory import language
+from memory import capture
 from memory.evolution import judge
 
 
@@ -26,7 +26,7 @@ class Command(MemotideCommand):
             model = active_model()
             embedder_for(model.name)
         with step("Preparing the language models"):
-            language.prepare()
+            capture.prepare()
             judge.prepare()
         with setup_lock():
             credentials = create_first_credentials()
