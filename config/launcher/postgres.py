@@ -18,7 +18,8 @@ ROLE = "memotide"
 
 SETTINGS = {
     "listen_addresses": "",
-    "shared_buffers": "64MB",
+    # Holds the vector index of 100,000 messages. Only pages that are used become resident.
+    "shared_buffers": "192MB",
     "work_mem": "16MB",
     "maintenance_work_mem": "128MB",
     "random_page_cost": "1.1",
