@@ -16,7 +16,7 @@ CHUNK = 100  # A message may be 200,000 characters long.
 
 
 def records(table: Table, selection: Selection) -> Iterator[dict[str, Any]]:
-    columns = {} if table.model in NAMED else {"ref": F("pk")}
+    columns: dict[str, Any] = {} if table.model in NAMED else {"ref": F("pk")}
     columns |= {name: _column(table, name) for name in table.fields}
     if table.model is Message:
         columns["captured"] = Exists(Capture.objects.filter(message=OuterRef("pk")))
@@ -36,7 +36,9 @@ def _column(table: Table, name: str) -> Any:
     field = table.model._meta.get_field(name)
     label = "external_id" if field.related_model in NAMED else "pk"
     if isinstance(field, ManyToManyField):
-        linked = field.related_model.objects.filter(**{field.related_query_name(): OuterRef("pk")})
+        linked = field.related_model._default_manager.filter(
+            **{field.related_query_name(): OuterRef("pk")}
+        )
         return ArraySubquery(linked.order_by(label).values(label))
     if field.related_model is Audience:
         return Case(When(**{f"{name}__people__isnull": False}, then=F(f"{name}__names")))

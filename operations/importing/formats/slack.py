@@ -70,7 +70,7 @@ def _settings(parts: list[Part], bots: set[str]) -> Iterator[tuple[PurePosixPath
         for room in _listed(part):
             name = room.get("name")
             setting = Setting(
-                room.get("id") or name, "channel", metadata={"name": name} if name else {}
+                room.get("id") or room["name"], "channel", metadata={"name": name} if name else {}
             )
             if part.path.name != PUBLIC or any(map(room.get, ["is_private", "is_im", "is_mpim"])):
                 people = tuple(id for id in room.get("members") or () if id not in bots)
