@@ -81,10 +81,21 @@ class Effects:
             places = self.probes.places(favoured=len(favoured), filled=len(placed), limit=limit)
             staying = {placement.id for placement in placed[: limit - len(places)]}
             unseen = [m for m in allowed if m.id not in staying and self.boost(m) <= 0]
-            for place, memo in zip(places, self.probes.choose(unseen), strict=False):
+            trials = [*self._crowded_out(favoured, by_boost), *self.probes.choose(unseen)]
+            for place, memo in zip(places, trials, strict=False):
                 placed = [placement for placement in placed if placement.id != memo.id]
                 placed.insert(place, Placement(memo.id, Reason.PROBE))
         return placed[:limit]
+
+    def _crowded_out(
+        self, favoured: Sequence[MemoFeatures], memos: Sequence[MemoFeatures]
+    ) -> list[MemoFeatures]:
+        """A memo of a strategy that got no place, which could otherwise never be judged again."""
+        placed = {bullet for memo in favoured for bullet in self._on(memo, Action.FAVOUR)}
+        waiting = [
+            m for m in memos if self.boost(m) > 0 and placed.isdisjoint(self._on(m, Action.FAVOUR))
+        ]
+        return list(self.probes.choose(waiting))[:1] if self.probes else []
 
     def _on(self, memo: MemoFeatures, *actions: Action) -> list[Bullet]:
         return [b for b in self.bullets if b.action in actions and b.selects(memo)]

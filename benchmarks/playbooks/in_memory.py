@@ -52,7 +52,7 @@ def hundred_nights(person: Simulated) -> tuple[int, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, default=40)
+    parser.add_argument("--people", type=int, default=20)
     people = parser.parse_args().people
     print("Wanted memos among the first five, after 0, 3 and 5 nights:")
     for name, traits in TRAITS.items():

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from playbooks.bullets import Bullet
+from playbooks.bullets import Action, Bullet
 from playbooks.learning.evidence import Evidence, Floats, Mask, direction
 
 # In standard deviations of the person's scores: the least lead that makes a bullet useful.
@@ -35,6 +35,7 @@ class Reflection:
     def __init__(self, evidence: Evidence, bullets: Sequence[Bullet]) -> None:
         self.evidence = evidence
         self.favoured = evidence.favoured(bullets)
+        self._strategies = [bullet for bullet in bullets if bullet.action == Action.FAVOUR]
         self.margins = cache(self._margins)
 
     def _margins(self, bullet: Bullet) -> Floats:
@@ -67,7 +68,9 @@ class Reflection:
         for index in np.flatnonzero(verdicts).tolist():
             since = since if level else index
             level = min(max(0.0, level - verdicts[index]), 1.5 * RETIRING_DOUBT)
-        return Doubt(level / RETIRING_DOUBT, since)
+        failures = [index for index in np.flatnonzero(verdicts < 0).tolist() if index >= since]
+        bar = RETIRING_DOUBT / 2 if self._has_a_rival(bullet, failures) else RETIRING_DOUBT
+        return Doubt(level / bar, since)
 
     def tagged(self, bullet: Bullet) -> Bullet:
         """Adds a tag for each trace, not counted before, in which the bullet fired."""
@@ -82,6 +85,13 @@ class Reflection:
     def credited(self, bullet: Bullet, since: int = 0) -> Bullet:
         """A new bullet starts with the tags of the traces that earned it its place."""
         return _with_tags(bullet, self.verdicts(bullet)[since:].tolist())
+
+    def _has_a_rival(self, bullet: Bullet, episodes: Sequence[int]) -> bool:
+        """A better strategy crowds a failing one out, so that little more evidence will come."""
+        if not (bullet.id and bullet.action == Action.FAVOUR and episodes):
+            return False
+        others = [other for other in self._strategies if other.id != bullet.id]
+        return any(self.evidence.holding(other.when)[episodes].mean() > 0.5 for other in others)
 
 
 def _with_tags(bullet: Bullet, tags: Sequence[float]) -> Bullet:

@@ -88,6 +88,14 @@ def test_once_a_setting_works_only_the_last_place_is_a_probe():
     assert reasons == [Reason.RELEVANT] * 9 + [Reason.PROBE]
 
 
+def test_a_strategy_that_another_crowds_out_still_gets_a_probe():
+    better = Bullet(Action.FAVOUR, memos=Selector(kinds=("event",)), helpful=9)
+    effects = effects_of(THANKS, better, exploration=Exploration(settled=(SAD.setting,)))
+    last = effects.arrange(EVENTS, GRATITUDE, 10)[-1]
+    assert last.reason == Reason.PROBE
+    assert last.id in [memo.id for memo in GRATITUDE]
+
+
 @given(st.permutations(EVENTS + GRATITUDE), st.integers(0, 20), st.integers(0, 25), st.integers())
 def test_only_offered_memos_are_placed_and_each_once(memos, split, limit, seed):
     exclude = Bullet(Action.EXCLUDE, memos=Selector(ids=(0, 10)))

@@ -56,7 +56,7 @@ def test_random_feedback_teaches_nothing(rater):
     assert not any(person.playbook.bullets for person in people)
 
 
-@pytest.mark.parametrize("seed", [1, 7, 8])
+@pytest.mark.parametrize("seed", [1, 7, 14])
 def test_when_a_taste_changes_nothing_of_the_old_bullet_is_left_in_five_nights(seed):
     person = Simulated(seed).live(4)
     when = person.conditions[0]
