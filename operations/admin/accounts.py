@@ -83,7 +83,7 @@ class StaffForm(UserChangeForm):
 
 
 @admin.register(User)
-class StaffAdmin(SuperuserAdmin, auth_admin.UserAdmin):
+class StaffAdmin(SuperuserAdmin, auth_admin.UserAdmin):  # type: ignore[misc]
     form = StaffForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm

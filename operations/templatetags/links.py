@@ -31,10 +31,14 @@ def message_url(message: Message) -> str:
 
 
 @register.filter
-def chosen_filters(changelist: ChangeList) -> list[tuple[str, str, str]]:
+def chosen_filters(changelist: ChangeList) -> list[tuple[Any, str, str]]:
     """Each filter in force: its title, its value, and the address of the list without it."""
     return [
-        (spec.title, choice["display"], changelist.get_query_string(remove=spec.used_parameters))
+        (
+            spec.title,
+            choice["display"],
+            changelist.get_query_string(remove=list(spec.used_parameters)),
+        )
         for spec in changelist.filter_specs
         for choice in list(spec.choices(changelist))[1:]
         if choice["selected"]

@@ -28,7 +28,7 @@ def _picker(name: str) -> forms.ModelChoiceField:
 class TurnForm(forms.Form):
     person = _picker("person")
     session = _picker("session")
-    message = forms.ModelChoiceField(None, required=False, widget=forms.HiddenInput)
+    message: forms.Field = forms.ModelChoiceField(None, required=False, widget=forms.HiddenInput)
     text = Paragraph(label="Message", required=False)
     emotion = forms.ChoiceField(choices=_choices(VALENCES), required=False)
     intensity = forms.FloatField(min_value=0, max_value=10, required=False)
