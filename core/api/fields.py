@@ -69,13 +69,17 @@ class MetadataField(serializers.Field):
         limits = limits_of(self)
         if not isinstance(data, dict):
             raise serializers.ValidationError("Expected an object.")
-        if _deeper_than(data, limits.metadata_depth):
-            raise serializers.ValidationError(f"It is over {limits.metadata_depth} levels deep.")
-        data = storable(data)
-        size = len(json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode())
-        if size > limits.metadata_bytes:
+        too_deep = serializers.ValidationError(f"It is over {limits.metadata_depth} levels deep.")
+        # Size first: it is measured in C, and bounds the walks that follow.
+        try:
+            written = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        except RecursionError:
+            raise too_deep from None
+        if len(written.encode(errors="replace")) > limits.metadata_bytes:
             raise serializers.ValidationError(f"It is over {limits.metadata_bytes} bytes.")
-        return data
+        if _deeper_than(data, limits.metadata_depth):
+            raise too_deep
+        return storable(data)
 
     def to_representation(self, value: Any) -> Any:
         return value
