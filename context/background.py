@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from context.change import Change
 from context.curation.avoidance import Avoidance
 from context.intent import Depth
+from context.outdated import Changes
 from context.retrieval.scope import vetoed_memos
-from context.topics import PAINFUL, PERSONAL, gives_away
+from context.topics import gives_away
 from context.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
@@ -33,6 +35,11 @@ class Recap:
     themes: list[str]
     emotional_journey: str
     unresolved_topics: list[str]
+    changes: list[Change]
+
+    @property
+    def outdated(self) -> list[str]:
+        return [change.text for change in self.changes]
 
 
 @dataclass(frozen=True)
@@ -63,12 +70,12 @@ class Background:
 
 
 def read_background(
-    turn: Turn, depth: Depth, avoidance: Avoidance, vetoed: Sequence[str]
+    turn: Turn, depth: Depth, avoidance: Avoidance, vetoed: Sequence[str], changes: Changes
 ) -> Background:
     """`vetoed` are the texts that curation has kept out, which no theme may hint at."""
     summary = turn.history.summary
     shared = Background(
-        summary=_recap(summary, avoidance) if summary else None,
+        summary=_recap(summary, avoidance, changes) if summary else None,
         prior_themes=_themes(turn, avoidance, vetoed) if depth.leaves_session else Themes(),
     )
     if (person := turn.alone) is None:
@@ -82,12 +89,14 @@ def read_background(
     )
 
 
-def _recap(summary: Summary, avoidance: Avoidance) -> Recap:
+def _recap(summary: Summary, avoidance: Avoidance, changes: Changes) -> Recap:
+    narrative = _without(summary.narrative, avoidance.topics)
     return Recap(
-        narrative=_without(summary.narrative, avoidance.topics),
+        narrative=narrative,
         themes=avoidance.allowed(summary.themes),
         emotional_journey=_without(summary.emotional_journey, avoidance.topics),
         unresolved_topics=avoidance.allowed(summary.unresolved_topics),
+        changes=changes.stated_in(SENTENCE_END.split(narrative)),
     )
 
 
@@ -102,17 +111,12 @@ def _themes(turn: Turn, avoidance: Avoidance, vetoed: Sequence[str]) -> Themes:
     if not turn.offers_continuity:
         return Themes()
     prior = prior_themes(turn.readers, turn.session, turn.now)
-    themes = [theme for theme in avoidance.allowed(prior.themes) if not _is_sore(turn, theme)]
+    themes = [theme for theme in avoidance.allowed(prior.themes) if not turn.is_sore(theme)]
     if themes:
         latest = vetoed_memos(turn).order_by("-pk").values_list("text", flat=True)[:VETOED_READ]
         barred = [set(terms(text[:VETOED_CHARACTERS])) for text in (*vetoed, *latest)]
         themes = [t for t in themes if not any(words.issuperset(terms(t)) for words in barred)]
     return Themes(themes, prior.session_count, prior.last_session_at)
-
-
-def _is_sore(turn: Turn, theme: str) -> bool:
-    painful = turn.is_sad and PAINFUL.within(theme)
-    return painful or (turn.wishes.low_trust and PERSONAL.within(theme))
 
 
 def _mood(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> MoodSnapshot | None:

@@ -9,6 +9,7 @@ from context.curation.curate import VETOES, Curated, curate
 from context.deadline import Deadline
 from context.intent import decide_intent
 from context.lanes import carry_over
+from context.outdated import Changes
 from context.patterns import surfacing_for
 from context.reading import read_message
 from context.rendering.offer import Material, offer_for
@@ -60,11 +61,13 @@ def _build(turn: Turn, situation: Situation) -> Context:
     gathered = gather(turn, intent.depth, reading, effects)
     curated = curate(turn, gathered, effects, avoidance, deadline)
     vetoed = [candidate.text for candidate in gathered.candidates if candidate.reason in VETOES]
+    changes = Changes(turn, avoidance)
+    changes.mark(curated.recalled)
     material = Material(
         intent=intent,
         references=reading.references,
         curated=curated,
-        background=read_background(turn, intent.depth, avoidance, vetoed),
+        background=read_background(turn, intent.depth, avoidance, vetoed, changes),
         surfacing=surfacing_for(turn, curated),
         guidance=avoidance.allowed(effects.guidance),
     )

@@ -1,10 +1,11 @@
 """Everything that a turn considered, and what became of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from django.db import models
 
+from context.change import Change
 from conversations.models import Message
 from memory.models import Memo
 from memory.search import Hit
@@ -25,8 +26,9 @@ class Reason(models.TextChoices):
     STANDING = "standing", "Goes in at every turn"
     DUE = "due", "Is due soon"
     RELEVANT = "relevant", "Matches the message"
+    NEAREST = "nearest", "Comes nearest to a question about their own life"
     RECENT = "recent", "Is recent, and there is no message to match"
-    FAVOURED = "favoured", "Suits the mode, the emotion or the playbook"
+    FAVOURED = "favoured", "Suits the question, the mode, the emotion or the playbook"
     PLANNED = "planned", "Is called for by a reference or the plan"
     PROBE = "probe", "Is shown on trial, for the playbook to learn from"
 
@@ -50,6 +52,7 @@ class Candidate:
     score: float = 0.0
     reason: Reason = Reason.IRRELEVANT
     kept: bool = False
+    changes: list[Change] = field(default_factory=list)
 
     @property
     def memo(self) -> Memo:

@@ -1,9 +1,8 @@
 """The session so far, as far as the readers may see it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, prefetch_related_objects
 
 from conversations.audiences import Readers
 from conversations.models import Message, Session, Summary
@@ -46,21 +45,26 @@ class Said:
 
 
 def read_history(session: Session, readers: Readers, said: Said, held: int | None) -> History:
-    summary = summary_for(session, readers)
-    covered = summary.covered if summary else Q(pk__in=[])
     messages = _messages(session, readers, said.message)
-    newest = messages.select_related("person").annotate(summarised=covered).order_by("-at", "-pk")
+    newest = messages.order_by("-at", "-pk")
     size = 2 * readers.workspace.policy.context.recent_turns
-    loaded: list[Any] = list(newest[: size + LOOK_BACK])
+    loaded = list(newest[: size + LOOK_BACK])
     is_whole, current = len(loaded) < size + LOOK_BACK, said.message
     if current is None and loaded and said.repeats(loaded[0]):
         current = loaded.pop(0)
         messages, newest = messages.exclude(pk=current.pk), newest.exclude(pk=current.pk)
-    total, asked, summarised = _count_loaded(loaded) if is_whole else _count(messages, covered)
-    older = [message for message in loaded[size:] if not message.summarised]
-    if held is None and total - summarised > sum(not message.summarised for message in loaded):
-        older += newest.filter(summarised=False).exclude(pk__in=[m.pk for m in loaded])[:MAX_OLDER]
     in_view = size if held is None else held
+    # While every message is in view, a summary has nothing to add.
+    summary = None if is_whole and len(loaded) <= in_view else summary_for(session, readers)
+    covered = summary.covered if summary else Q(pk__in=[])
+    under = summary.covered_among(loaded) if summary else set()
+    total, asked, summarised = (
+        _count_loaded(loaded, under) if is_whole else _count(messages, covered)
+    )
+    older = [message for message in loaded[size:] if message not in under]
+    if held is None and total - summarised > len(loaded) - len(under):
+        older += newest.exclude(covered).exclude(pk__in=[m.pk for m in loaded])[:MAX_OLDER]
+    _attach_people([*loaded[:size], *older, *filter(None, [current])], session)
     beyond = (loaded[in_view:] or newest[in_view : in_view + 1]) if total > in_view else []
     return History(
         current=current,
@@ -70,7 +74,7 @@ def read_history(session: Session, readers: Readers, said: Said, held: int | Non
         recall_up_to=next(iter(beyond), None),
         total=total,
         summarised=summarised,
-        also_summarised=frozenset(message for message in loaded[:size] if message.summarised),
+        also_summarised=frozenset(under.intersection(loaded[:size])),
         turn=1 + max(asked, total // 2),
     )
 
@@ -93,6 +97,16 @@ def _count(messages: MessageQuerySet, covered: Q) -> tuple[int, int, int]:
     return counts["total"], counts["asked"], counts["summarised"]
 
 
-def _count_loaded(messages: list[Any]) -> tuple[int, int, int]:
+def _count_loaded(messages: list[Message], summarised: set[Message]) -> tuple[int, int, int]:
     asked = sum(message.role == Message.Role.USER for message in messages)
-    return len(messages), asked, sum(message.summarised for message in messages)
+    return len(messages), asked, len(summarised)
+
+
+def _attach_people(messages: list[Message], session: Session) -> None:
+    """The session's people are loaded already, and a join would build one again for each row."""
+    known = {person.pk: person for person in session.people.all()}
+    for message in messages:
+        if message.person_id in known:
+            message.person = known[message.person_id]
+    strangers = [m for m in messages if m.person_id and m.person_id not in known]
+    prefetch_related_objects(strangers, "person")

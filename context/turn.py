@@ -11,6 +11,7 @@ from context.lanes import felt_lately
 from context.models import Lane
 from context.request import ContextRequest
 from context.stages import STAGES, Stage
+from context.topics import PAINFUL, PERSONAL
 from context.wishes import Wishes
 from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
@@ -94,6 +95,10 @@ class Turn:
     @property
     def offers_continuity(self) -> bool:
         return self.wishes.session_continuity and self.wishes.cross_session_recall
+
+    def is_sore(self, text: str) -> bool:
+        painful = self.is_sad and PAINFUL.within(text)
+        return painful or (self.wishes.low_trust and PERSONAL.within(text))
 
     def signs(self) -> Signs:
         opens = bool(self.request.session) and self.history.turn == 1 and self.offers_continuity

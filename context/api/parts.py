@@ -46,6 +46,7 @@ class RecapSerializer(serializers.Serializer):
     themes = texts()
     emotional_journey = serializers.CharField(allow_blank=True)
     unresolved_topics = texts()
+    outdated = texts()
 
 
 class ThemesSerializer(serializers.Serializer):

@@ -9,9 +9,10 @@ from context.curation import rules
 from context.curation.avoidance import Avoidance
 from context.curation.llm import ask_picks
 from context.deadline import Deadline
+from context.phrases import CUES
 from context.reading import scene_of
 from context.retrieval.gather import Gathered
-from context.retrieval.scope import concerns
+from context.retrieval.scope import concerns, is_present
 from context.turn import Turn
 from core import llm
 from memory.models import Reinforcement
@@ -87,6 +88,9 @@ def _call_for_memos(
     rules.call_for(
         memos, gathered.wants, floor=floor, concerns=partial(concerns, turn), at=turn.now
     )
+    if turn.stage_number is None and CUES["asks_about_own_life"].within(turn.text):
+        own = [candidate for candidate in memos if is_present(turn, candidate.memo.person_id)]
+        rules.keep_nearest(own, turn.stage.min_relevance)
     return sorted(memos, key=rules.rank)
 
 

@@ -10,6 +10,7 @@ from memory.models import Memo
 
 STRENGTH, RECENCY, IMPORTANCE, WANTED = 0.12, 0.1, 0.05, 0.5
 HALF_LIFE = timedelta(days=30)
+NEAREST, NEAREST_RELEVANCE = 3, 0.2
 PRIORITIES = {"high": 0, "low": 2}
 
 
@@ -64,6 +65,15 @@ def call_for(
             if candidate.reason in (Reason.IRRELEVANT, Reason.RELEVANT):
                 candidate.keep(want.reason)
                 candidate.score += 0 if want.reason == Reason.RECENT else WANTED
+
+
+def keep_nearest(candidates: Sequence[Candidate], floor: float) -> None:
+    """ "What's my job?" has no word of "I teach chemistry", and is too short to mean much."""
+    if any(candidate.relevance >= floor for candidate in candidates):
+        return
+    near = [c for c in candidates if c.is_spare and c.relevance >= NEAREST_RELEVANCE]
+    for candidate in sorted(near, key=lambda candidate: -candidate.relevance)[:NEAREST]:
+        candidate.keep(Reason.NEAREST)
 
 
 def rank(candidate: Candidate) -> tuple[float, ...]:

@@ -46,6 +46,7 @@ def line(candidate: Candidate, at: datetime) -> Item:
             slot=candidate.slot,
             said=_time(candidate.message.at, at),
             outdated=candidate.hit and candidate.hit.outdated,
+            changes=candidate.changes,
         )
     return _item(SECTIONS[candidate.slot], text, candidate.item)
 

@@ -9,7 +9,7 @@ from context.reading import Reading
 from context.retrieval import scope
 from context.retrieval.standing import fetch_standing
 from context.retrieval.wanted import fetch_for_playbook, fetch_wanted
-from context.retrieval.wants import Want, favoured, most_recent
+from context.retrieval.wants import Want, asked_for, favoured, most_recent
 from context.turn import Turn
 from conversations.models import Message, Session
 from core.errors import Unavailable
@@ -55,7 +55,7 @@ def _wants(turn: Turn, reading: Reading) -> list[Want]:
     preferences = turn.alone.preferences if turn.alone else {}
     topics = tuple(preferences.get("favourite_topics") or ())
     wants = [*reading.plan, *favoured(mode=turn.mode, sad=turn.is_sad, favourite_topics=topics)]
-    return wants if turn.text else [*wants, *most_recent(turn.max_memos)]
+    return [*wants, *(asked_for(turn.text) if turn.text else most_recent(turn.max_memos))]
 
 
 def _limits(turn: Turn, reading: Reading) -> dict[Slot, int]:

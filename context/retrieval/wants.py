@@ -53,6 +53,13 @@ class Want:
 
 OPEN_LOOPS = Want((Kind.OPEN_LOOP,), limit=10, state=Memo.State.ACTIVE)
 ABOUT_THEM = (Kind.FACT, Kind.EVENT, Kind.GRATITUDE, Kind.GOAL, Kind.NOTE)
+DIET = ("allergy", "allergic", "intolerant", "coeliac", "celiac", "vegan", "vegetarian", "eat")
+
+# What these questions need shares neither words nor meaning with them.
+BY_CUE = {
+    "asks_what_is_known": Want((Kind.FACT, Kind.GOAL), limit=10),
+    "asks_what_to_eat": Want((Kind.FACT,), limit=5, topics=DIET),
+}
 
 BY_MODE = {
     "coach": [
@@ -77,6 +84,10 @@ def favoured(*, mode: str, sad: bool, favourite_topics: tuple[str, ...]) -> list
     if sad and mode != "support":
         wants = [*wants, *BY_MODE["support"]]
     return wants
+
+
+def asked_for(text: str) -> list[Want]:
+    return [want for cue, want in BY_CUE.items() if CUES[cue].within(text)]
 
 
 def most_recent(limit: int) -> list[Want]:

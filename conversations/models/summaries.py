@@ -43,6 +43,11 @@ class Summary(models.Model):
         links = Summary.sources.through.objects.filter(summary=self.pk)
         return Q(pk__in=links.values("message"))
 
+    def covered_among(self, messages: list[Message]) -> set[Message]:
+        links = Summary.sources.through.objects.filter(summary=self.pk, message__in=messages)
+        keys = set(links.values_list("message", flat=True))
+        return {message for message in messages if message.pk in keys}
+
 
 class SessionThemes(models.Model):
     """What a lane was about, however short. Later sessions open with these."""

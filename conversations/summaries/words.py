@@ -5,7 +5,7 @@ import threading
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import regex
@@ -16,6 +16,8 @@ EMPTY = frozenset(" ".join(LISTS["empty"].values()).split())
 BEFORE_NOUNS = frozenset(LISTS["before_nouns"].split())
 UNSPACED = r"[\p{Han}\p{Katakana}]"
 TOKEN = regex.compile(rf"{UNSPACED}+|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\d'’_])+|[^\w\s]")
+LAST_WORD = regex.compile(r"(\p{L}+)(?:[.,;!?]|$| (?:is|was|has|had|in|on|at|for|tomorrow)\b)")
+VERB_ENDINGS = ("ed", "ing", "ly", "s")
 NOUN_BONUS = 1.5
 MIN_THEME_SCORE = 2
 
@@ -60,8 +62,25 @@ def themes_of(texts: Iterable[str], *, limit: int, names: Collection[str] = ()) 
         words = [word for word in content_words(text) if word[0] not in skipped]
         scores.update(list(dict.fromkeys(key for key, _, _ in words)))
         for key, spelling, is_noun in words:
-            spellings[key][spelling] += 2 if is_noun else 1
+            spellings[key][_phrase(spelling, text) if is_noun else spelling] += 2 if is_noun else 1
             nouns |= {key} if is_noun else set()
     weighted = {key: n * 2 + NOUN_BONUS if key in nouns else n for key, n in scores.items()}
-    best = sorted(weighted, key=lambda key: -weighted[key])[:limit]
-    return [spellings[key].most_common(1)[0][0] for key in best if weighted[key] >= MIN_THEME_SCORE]
+    best = sorted(weighted, key=lambda key: -weighted[key])
+    themes = (spellings[k].most_common(1)[0][0] for k in best if weighted[k] >= MIN_THEME_SCORE)
+    return list(islice(_each_word_once(themes), limit))
+
+
+def _phrase(noun: str, text: str) -> str:
+    """ "A half marathon" is not about a half. A next word that looks like a verb stays out."""
+    found = LAST_WORD.match(text.partition(f" {noun} ")[2])
+    if found and _is_content(word := found[1].casefold()) and not word.endswith(VERB_ENDINGS):
+        return f"{noun} {found[1]}"
+    return noun
+
+
+def _each_word_once(themes: Iterable[str]) -> Iterator[str]:
+    seen: set[str] = set()
+    for theme in themes:
+        if not seen.intersection(words := theme.casefold().split()):
+            seen.update(words)
+            yield theme

@@ -16,7 +16,7 @@ class ContextPolicy(Section):
     due_within_hours: NonNegativeFloat = 48
     emotion_lasts_hours: NonNegativeFloat = 12
     cooldown_turns: NonNegativeInt = 5
-    topic_threshold: PositiveFloat = 1.5
+    topic_threshold: PositiveFloat = 1.2
 
     def budget_for(self, asked: int | None) -> int:
         return min(asked or self.budget, self.input_limit - self.reserved_tokens)

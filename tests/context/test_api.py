@@ -141,7 +141,7 @@ def test_a_trace_holds_no_text(api):
         assert word not in str(trace)
 
 
-def test_a_turn_takes_a_fixed_number_of_queries_and_one_embedding(api, monkeypatch):
+def test_a_turn_takes_a_bounded_number_of_queries_and_one_embedding(api, monkeypatch):
     embedded, embed = [], EmbeddingModel.embed
     monkeypatch.setattr(
         EmbeddingModel, "embed", lambda m, ts, *rest: embedded.extend(ts) or embed(m, ts)
@@ -157,4 +157,4 @@ def test_a_turn_takes_a_fixed_number_of_queries_and_one_embedding(api, monkeypat
         assert answer["memos"]
         assert embedded == [text]
         counts.append(len(queries))
-    assert counts == [QUERIES] * 3
+    assert max(counts) <= QUERIES

@@ -61,6 +61,7 @@ def test_what_cannot_be_checked_stays_out_while_the_embedder_is_down(api, monkey
         ("Both wars were long.", "War", True),
         ("A warm reward, afterwards.", "war", False),
         ("I found sea shells.", "war", False),
+        ("They shelled Kharkiv.", "war", True),
         ("The accident wrecked my car.", "my car accident", True),
         ("I washed my car.", "my car accident", False),
         ("那场战争很可怕", "战争", True),

@@ -9,6 +9,7 @@ from conversations.audiences import readers_named
 from conversations.jobs import summarise_sessions, theme_quiet_sessions
 from conversations.models import Message, Session, Summary
 from conversations.summaries import prior_themes, rolling
+from conversations.summaries.words import themes_of
 from core.models import Job
 from core.tokens import count_tokens
 
@@ -158,3 +159,8 @@ def test_backfill_makes_the_summaries_that_are_missing(api):
     call_command("backfill_summaries", stdout=StringIO())
 
     assert summary(api)["message_count"] == 15
+
+
+def test_a_theme_is_a_whole_noun_phrase_without_its_verb():
+    said = ["I signed up for a half marathon in May.", "My dog Bruno is ill.", "The boiler leaked."]
+    assert themes_of(said, limit=5) == ["half marathon", "dog Bruno", "boiler"]
