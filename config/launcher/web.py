@@ -18,6 +18,8 @@ OPTIONS = {
     "keepalive": 75,
     "timeout": 120,
     "graceful_timeout": 5,
+    # A path may hold two long ids in any script, percent-encoded.
+    "limit_request_line": 8190,
     "loglevel": "warning",
     "logger_class": "config.logs.GunicornLogger",
     "control_socket_disable": True,

@@ -8,8 +8,9 @@ from benchmarks.faults.run import run
 def test_every_acknowledged_message_is_processed_once_whatever_is_killed(deploy):
     with deploy() as deployment:
         report = run(deployment, messages=160, rounds=1)
-        output = deployment.stack.output()
+        log = deployment.stack.output().partition("Memotide is ready")[2]
     assert report.acknowledged == 160
     assert report.problems == []
     assert "500" not in report.retries
-    assert "Olya" not in output
+    assert "starting it again" in log
+    assert "Olya" not in log
