@@ -9,7 +9,7 @@ from conversations.locks import lock_sources
 from conversations.models import Audience, Message
 from conversations.models.messages import MessageQuerySet
 from memory.capture import Turn, Utterance, extract
-from memory.evolution import Said, close_finished, evolve, follow_thread
+from memory.evolution import Said, close_finished, close_if_overtaken, evolve, follow_thread
 from memory.models import Capture
 
 
@@ -42,7 +42,7 @@ def _capture(message: Message) -> None:
         return
     previous = _previous_turn(message)
     for statement in extract(message.workspace, _utterance(message, previous)):
-        evolve(
+        decision = evolve(
             Said(
                 workspace=message.workspace,
                 statement=statement,
@@ -53,6 +53,8 @@ def _capture(message: Message) -> None:
                 leans_on=(previous,) if previous and statement.uses_previous else (),
             )
         )
+        if decision.memo and decision.memo.state:
+            close_if_overtaken(decision.memo)
     with transaction.atomic():
         if lock_sources(message):
             Capture.objects.bulk_create([Capture(message=message)], ignore_conflicts=True)

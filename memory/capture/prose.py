@@ -43,6 +43,11 @@ def sentences(text: str, *, in_channel: bool = False) -> list[str]:
     return own
 
 
+def own_words(text: str) -> str:
+    """The message without what it quotes, hands over for editing or says in a role."""
+    return " ".join(s if s[-1] in ".!?" else f"{s}." for s in sentences(text))
+
+
 def is_role_play(turn: Turn) -> bool:
     """Whether the turn sets a scene that the next one will be spoken in."""
     start = turn.text[:LONGEST_SENTENCE]

@@ -1,8 +1,17 @@
 """Decides what a new statement does to the memos that exist. Other code uses only these names."""
 
-from memory.evolution.closing import close_finished
+from memory.evolution.closing import close_finished, close_if_overtaken
 from memory.evolution.pipeline import evolve
 from memory.evolution.said import Action, Decision, Receipt, Said
 from memory.evolution.threads import follow_thread
 
-__all__ = ["Action", "Decision", "Receipt", "Said", "close_finished", "evolve", "follow_thread"]
+__all__ = [
+    "Action",
+    "Decision",
+    "Receipt",
+    "Said",
+    "close_finished",
+    "close_if_overtaken",
+    "evolve",
+    "follow_thread",
+]

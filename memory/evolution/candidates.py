@@ -72,7 +72,7 @@ def match(said: Said, memo: Memo, judgement: Judgement, similarity: float) -> Ma
         restated_at=restated_at,
         anchored=anchored,
         same_audience=memo.source_audience_id == said.audience.pk,
-        same_sort=_same_sort(said, memo),
+        same_sort=_same_sort(said, memo) and not _would_reveal(said, memo),
         replaceable=said.audience.covers(memo.audience),
         can_replace=memo.source_audience.covers(said.audience),
         protected=memo.is_protected,
@@ -100,3 +100,14 @@ def _same_sort(said: Said, memo: Memo) -> bool:
     if statement.due_at and memo.due_at and statement.due_at != memo.due_at:
         return False
     return statement.kind == memo.kind or {statement.kind, memo.kind} <= PLAIN_KINDS
+
+
+def _would_reveal(said: Said, memo: Memo) -> bool:
+    """Joining a shared memo would show its readers details that were given in private."""
+    fields = said.memo_fields
+    adds_details = (
+        memo.metadata | fields.get("metadata", {}) != memo.metadata
+        or (said.statement.due_at and not memo.due_at)
+        or (fields.get("state"), memo.state) == (Memo.State.DONE, Memo.State.ACTIVE)
+    )
+    return bool(adds_details) and not said.audience.covers(memo.audience)

@@ -11,6 +11,7 @@ from memory.history import Cause, record
 from memory.models import Conflict, Memo, MemoChange, MemoReceipt
 
 NOTHING_ALIKE = "No memo says the same or the opposite."
+CAPTURED = (Memo.Source.CONVERSATION, Memo.Source.IMPORT)
 
 
 def commit(
@@ -58,15 +59,27 @@ def _settle_rivals(memo: Memo, said: Said, plan: Plan, memos: dict[int, Memo]) -
     replaced = [m for m in plan.replaces if not (plan.twin and _both_kept(memo, memos[m.memo]))]
     for rival in replaced:
         lifecycle.supersede(memos[rival.memo], by=memo, at=said.at, cause=_cause(said, rival))
+        _keep_as_fact(memo, memos[rival.memo])
     if (later := plan.replaced_by) and later.restated_at:
         lifecycle.supersede(
             memo, by=memos[later.memo], at=later.restated_at, cause=_cause(said, later)
         )
+        _keep_as_fact(memos[later.memo], memo)
     for rival in plan.flags:
         lifecycle.flag(memo, memos[rival.memo], _cause(said, rival))
     for item in plan.closes:
         lifecycle.close_by_conversation(memos[item.memo], said.at, _cause(said, item), other=memo)
     return replaced
+
+
+def _keep_as_fact(successor: Memo, replaced: Memo) -> None:
+    """A move that replaces a home says where one lives, so it must not fade as events do."""
+    is_news = (successor.kind, replaced.kind) == (Memo.Kind.EVENT, Memo.Kind.FACT)
+    is_ours = successor.source in CAPTURED and not successor.is_protected
+    if is_news and is_ours and successor.audience_id == replaced.audience_id:
+        successor.kind, successor.fact_type = replaced.kind, replaced.fact_type
+        successor.importance = max(successor.importance, replaced.importance)
+        lifecycle.save_measured(successor)
 
 
 def _both_kept(first: Memo, second: Memo) -> bool:

@@ -3,6 +3,7 @@ from collections import defaultdict
 from django.db import transaction
 
 from conversations.locks import lock_sources
+from core.connections import release_connection
 from memory.evolution.candidates import claim_of, find_candidates, match
 from memory.evolution.commit import commit
 from memory.evolution.encoding import encode
@@ -30,6 +31,7 @@ def evolve(said: Said, *, local: bool = False) -> Decision:
             if not unjudged:
                 matches = [match(said, m, judged[_key(m)], candidates[m]) for m in candidates]
                 return commit(said, encoding, matches, {memo.pk: memo for memo in candidates})
+        release_connection()
         judged |= _judge(said, unjudged, local)
 
 

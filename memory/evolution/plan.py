@@ -24,7 +24,7 @@ class Match:
     anchored: bool = False
     #: It came from the same audience.
     same_audience: bool = True
-    #: It is the same sort of thing, so that merging would lose no kind or due time.
+    #: It is the same sort of thing, so merging would lose no kind or due time, and reveal nothing.
     same_sort: bool = True
     #: Its whole audience may see the statement.
     replaceable: bool = True

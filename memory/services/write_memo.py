@@ -8,6 +8,7 @@ from django.utils import timezone
 from conversations.audiences import WORKSPACE, audience_of
 from conversations.models import Audience
 from conversations.services import ensure_people
+from core.connections import release_connection
 from core.errors import Conflict, Invalid
 from core.llm import LlmError
 from core.models import Workspace
@@ -53,6 +54,7 @@ def write_memo(
         return repeat
     subject = ensure_people(workspace=workspace, ids=[person])[person] if person else None
     at = at or timezone.now()
+    release_connection()
     statement = describe(text, at.astimezone(subject.zone if subject else UTC), kind)
     memo_fields = {name: details.pop(name) for name in MEMO_FIELDS if name in details}
     said = Said(

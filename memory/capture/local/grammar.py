@@ -97,7 +97,12 @@ def _is_fragment(doc: Doc) -> bool:
         return True
     completions = (t for t in root.rights if not t.is_punct and not _only_dates(t))
     is_bare = all(token.dep_ in ("advmod", "neg", "appos", "intj") for token in completions)
-    return is_bare and root.lemma_ in GRAMMAR["incomplete_verbs"]
+    has_value = any(t.like_num and not is_time(t.head) and t.i > root.i for t in doc)
+    return (
+        is_bare
+        and not (has_value and root.lemma_ == "go")
+        and root.lemma_ in GRAMMAR["incomplete_verbs"]
+    )
 
 
 def _only_dates(token: Token) -> bool:

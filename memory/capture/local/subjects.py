@@ -19,6 +19,9 @@ def _missing_subject(rest: str, text: str) -> str:
     first = rest.split()[0]
     if first == "been":
         return "I've"
+    denial = GRAMMAR["bare_denials"].opening(rest)
+    if denial and GRAMMAR["bare_complements"].opening(rest[denial.end() :].lstrip()):
+        return "" if _has_its_own_verb(text) else "I'm"
     if GRAMMAR["bare_verbs"].opening(rest):
         return "I"
     if GRAMMAR["bare_complements"].opening(rest):

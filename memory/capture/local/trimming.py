@@ -3,7 +3,7 @@
 import regex
 
 from memory.capture.local.subjects import with_subject
-from memory.capture.local.syntax import is_companion
+from memory.capture.local.syntax import FINITE, is_companion
 from memory.capture.words import CUES, DISCOURSE, GRAMMAR, Phrases
 from memory.language import parse_grammar
 
@@ -53,10 +53,17 @@ def _as_order(text: str) -> str:
 def _without_opener(text: str, openers: Phrases) -> str:
     if opener := openers.opening(text) or MENTION.match(text):
         is_idiom = GRAMMAR["not_openers"].opening(text)
-        return text if is_idiom else text[opener.end() :]
+        return text if is_idiom else _as_told(opener[0], text[opener.end() :])
     opener = DISCOURSE["set_off_openers"].opening(text)
     rest = text[opener.end() :] if opener else ""
     return rest if rest.lstrip().startswith(PAUSES) else text
+
+
+def _as_told(opener: str, rest: str) -> str:
+    """The question mark of "did I tell you I moved?" belongs to the opener."""
+    is_news = DISCOURSE["telling"].opening(opener) and GRAMMAR["speaker"].opening(rest.lstrip())
+    has_verb = is_news and any(token.tag_ in FINITE for token in parse_grammar(rest.strip()))
+    return rest.rstrip("?") if has_verb else rest
 
 
 def _without_closer(text: str, closers: Phrases) -> str:

@@ -243,3 +243,17 @@ def test_the_sample_cases_meet_the_targets():
 def test_the_weights_were_fitted_to_the_present_examples():
     with np.load(classifier.WEIGHTS) as stored:
         assert stored["examples_digest"] == training.examples_digest()
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("not vegetarian anymore lol", ["I'm not vegetarian anymore."]),
+        ("I quit playing poker.", ["I quit playing poker."]),
+        ("My mortgage rate went up to 4.6%.", ["My mortgage rate went up to 4.6%."]),
+        ("Did I tell you I moved to York?", ["I moved to York."]),
+        ("Did I tell you where I live?", []),
+    ],
+)
+def test_news_of_a_change_is_kept_so_that_it_can_supersede(text, kept):
+    assert texts(text) == kept

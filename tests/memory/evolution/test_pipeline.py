@@ -1,4 +1,5 @@
 import itertools
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -168,3 +169,77 @@ def test_one_fact_written_in_parallel_makes_one_memo(workspace):
         list(pool.map(write, range(20)))
 
     assert Memo.objects.get().reinforcement_count == 20
+
+
+def test_a_loop_closes_even_if_the_report_was_read_first(api):
+    api.say("ana", "I called the plumber.", at="2026-01-05T00:00Z", id="done")
+    api.say("ana", "Remind me to call the plumber.", at="2026-01-02T00:00Z")
+    assert api.memos("ana", kind="open_loop")[0]["state"] == "done"
+
+    api.delete("/sessions/s1/messages/done/")
+    assert api.memos("ana", kind="open_loop")[0]["state"] == "active"
+
+
+def test_a_report_from_before_a_loop_leaves_it_open(api):
+    api.say("ana", "I called the plumber.", at="2026-01-02T00:00Z")
+    api.say("ana", "Remind me to call the plumber.", at="2026-01-02T00:00Z")
+
+    assert api.memos("ana", kind="open_loop")[0]["state"] == "active"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fix the grammar: I renewed my passport yesterday",
+        "> I renewed my passport\nlucky you",
+        "Pretend you are me. I renewed my passport.",
+        "My wife said she renewed her passport.",
+    ],
+)
+def test_words_that_are_not_ones_own_report_close_nothing(api, text):
+    loop = api.remember("ana", "Remind me to renew my passport.", kind="open_loop")["memo"]
+    api.say("ana", text)
+
+    assert api.get(f"/memos/{loop['id']}/")["state"] == "active"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_event_that_replaces_a_fact_lasts_as_a_fact(api, order):
+    said = [("I work at Nokia.", "2026-01-01"), ("I started a new job at Klarna.", "2026-02-01")]
+    for text, day in said[::order]:
+        api.say("ana", text, at=f"{day}T00:00Z")
+
+    [memo] = api.memos("ana")
+    assert (memo["text"], memo["kind"]) == (said[1][0], "fact")
+
+
+def test_private_metadata_does_not_join_a_shared_memo(api):
+    memo = api.remember("ana", "I take omeprazole.")["memo"]
+    api.patch(f"/memos/{memo['id']}/", {"audience": ["ana", "eva"]})
+
+    api.remember("ana", "I take omeprazole.", metadata={"for": "ulcer"})
+
+    assert "ulcer" not in str(api.memos("eva"))
+    assert "ulcer" in str(api.memos("ana"))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_write_holds_no_connection_while_models_load_or_run(workspace, monkeypatch):
+    held = []
+
+    def watch(module, name):
+        real = getattr(sys.modules[module], name)
+
+        def watched(*args, **kwargs):
+            held.append(connection.connection is not None)
+            return real(*args, **kwargs)
+
+        monkeypatch.setattr(sys.modules[module], name, watched)
+
+    write_memo(workspace=workspace, person="ana", text="I live in Berlin.")
+    watch("memory.services.write_memo", "describe")
+    watch("memory.evolution.encoding", "attribute_keys")
+    watch("memory.evolution.pipeline", "judge")
+    write_memo(workspace=workspace, person="ana", text="I live in Paris.")
+
+    assert held == [False] * 3

@@ -102,3 +102,9 @@ def test_deleting_a_reply_takes_its_detail_back(api, memo):
 
     assert api.texts() == [memo["text"]]
     assert "release" not in str(api.get(f"/memos/{memo['id']}/history/"))
+
+
+def test_a_yes_does_not_swallow_news_of_the_speakers_own(api, memo):
+    api.say("ben", "Yes. I'm allergic to latex.", "t")
+
+    assert "I'm allergic to latex." in api.texts()

@@ -11,6 +11,7 @@ from .plain import is_readable, tokens
 
 FRAMING = VERBS["intending"] | NOUNS["errand"]
 CORE_SLOTS = frozenset({SUBJECT, VERB, OBJECT})
+OTHERS = frozenset({"he", "she"})
 
 
 def completed(text: str, open_items: Sequence[Claim]) -> list[int]:
@@ -46,7 +47,7 @@ def _matter(task: Fact) -> Terms:
 
 
 def _is_about(fact: Fact, task: Fact) -> bool:
-    someone_else = (fact.owners | fact.subject & fact.names) - task.subject
+    someone_else = (fact.owners | fact.subject & (fact.names | OTHERS)) - task.subject
     if someone_else or task.owners - fact.covered:
         return False
     missing = _matter(task) - fact.covered

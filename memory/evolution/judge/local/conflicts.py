@@ -67,6 +67,9 @@ def _can_end(new: Fact, old: Fact) -> bool:
     """No anecdote, question, exception, addition or wish ends a state."""
     if old.is_event or new.is_event or "question" in new.markers:
         return False
+    # "My son quit" does not say what, and he is no less a son for it.
+    if new.owners and new.terms == new.subject and new.does("departing"):
+        return False
     cues = new.markers - old.markers
     if "temporary" in cues or ("today" in cues and not (new.ended or new.replaces)):
         return False

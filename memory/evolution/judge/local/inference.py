@@ -6,6 +6,7 @@ is asked questions of entailment, at which it is sound.
 
 from ..nli import infer
 from ..reading import Reading
+from ..reading.clauses import OBJECT
 from ..verdicts import Judgement
 from .conflicts import rivals, verdict_on
 from .corrections import with_amounts_of
@@ -61,6 +62,10 @@ def _reports_change(pair: Pair) -> bool:
     # The model reads "I stopped taking ibuprofen" as the end of any pill.
     same_verb = old.predicate == new.predicate and (new.predicate or not new.ended)
     if same_verb and new.denied and pair.lost and pair.gained:
+        return False
+    # It also reads "I'm not from Berlin" as the end of living there.
+    moved = any(new.slots[t] not in {OBJECT, old.slots[t]} for t in new.values & old.values)
+    if moved and new.denied and not (new.changed or new.ended):
         return False
     only_reworded = pair.same_subject and not pair.gained and old.terms & new.terms
     return bool(new.changed or new.denied != old.denied or new.accomplished or only_reworded)

@@ -29,7 +29,11 @@ class Reply:
 
     @property
     def agrees(self) -> bool:
-        return not self.objects and ("confirming" in self.cues or bool(VOUCHING.search(self.body)))
+        return not self.objects and ("confirming" in self.cues or self.vouches)
+
+    @property
+    def vouches(self) -> bool:
+        return bool(VOUCHING.search(self.body))
 
 
 def split_reply(text: str) -> Reply:

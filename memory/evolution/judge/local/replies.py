@@ -64,6 +64,8 @@ def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
         return UNRELATED
     if reply.objects:
         return DISPUTES if "disputing" in reply.cues or _shared(body, memo) else UNRELATED
+    if _is_personal(body) and news >= REMARK and not (_shared(body, memo) or reply.vouches):
+        return UNRELATED  # Taken for a mere yes, "yes, and I'm allergic to latex" would be lost.
     if reply.agrees and news <= REMARK and not new_amounts and "negation" not in body.markers:
         return CONFIRMS
     revised = f"{memo.text.rstrip().rstrip('.')}. {body.text}"
@@ -74,13 +76,18 @@ def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
 
 def _continues(reply: Reply, body: Reading, memo: Reading) -> bool:
     """Whether the reply goes on about the memo's subject, and is no story of the speaker's own."""
-    if {"i", "me"} & set(body.text.lower().replace("'", " ").split()):
+    if _is_personal(body):
         return False
     points_back = not set(REPLIES["pointing"]).isdisjoint(body.wording[:2])
     adds = "adding" in reply.cues or "addition" in body.markers
     shared = _shared(body, memo)
     opens_with_it = any(shared & (fact.subject | fact.in_slot(OBJECT)) for fact in body.facts[:1])
     return points_back or adds or opens_with_it or len(shared) > 1
+
+
+def _is_personal(body: Reading) -> bool:
+    words = body.text.lower().replace("'", " ").split()
+    return words[:1] == ["my"] or not {"i", "me"}.isdisjoint(words)
 
 
 def _shared(one: Reading, other: Reading) -> Terms:

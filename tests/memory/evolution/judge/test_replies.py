@@ -32,6 +32,8 @@ def test_added_detail_joins_the_memo():
     ("memo", "text", "corrected"),
     [
         (DEPLOYS, "No, Thursdays.", "We deploy on Thursdays at 10 am."),
+        (DEPLOYS, "make that 11 am", "We deploy on Tuesdays at 11 am."),
+        (DEPLOYS, "Not anymore, Fridays.", "We deploy on Fridays at 10 am."),
         (DEPLOYS, "It's 11 am now.", "We deploy on Tuesdays at 11 am."),
         (BILLING, "Correction: it's April, not March.", BILLING.replace("March", "April")),
         (BILLING, "No, we decided on MySQL instead.", BILLING.replace("PostgreSQL 17", "MySQL")),

@@ -157,3 +157,15 @@ texts = st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=8).map(
 def test_any_text_gets_a_verdict_and_is_identical_to_itself(first, second):
     assert judged(first, second, kind="goal", cosine=0).reasoning
     assert judged(first, first).verdict == Verdict.IDENTICAL
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I have a sister.", "My sister left."),
+        ("My son lives in Oslo.", "My son quit."),
+        ("I live in Berlin.", "I'm not from Berlin."),
+    ],
+)
+def test_a_denial_of_something_else_ends_nothing(first, second):
+    assert judged(first, second).verdict != Verdict.CONTRADICTS
