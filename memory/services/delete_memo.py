@@ -1,6 +1,7 @@
 from django.db import transaction
 
 from conversations.services import withhold_messages
+from memory.echoes import answers_to, repeats_of
 from memory.locks import lock_memos
 from memory.models import Memo, Reinforcement
 from memory.withdrawal import remove_memo
@@ -20,6 +21,7 @@ def _withhold_sources(memo: Memo, done: set[int]) -> set[int]:
     anchors = Reinforcement.objects.filter(memo=memo.pk)
     # A person's yes leaves the words of the memo in the question that it answers.
     questions = anchors.filter(leans_on__role="assistant").values_list("leans_on", flat=True)
-    ids = {*anchors.exclude(message=None).values_list("message", flat=True), *questions}
+    sources = set(anchors.exclude(message=None).values_list("message", flat=True))
+    ids = {*sources, *questions, *answers_to(sources - done), *repeats_of(memo)}
     withhold_messages(workspace=memo.workspace, ids=ids - done)
     return ids

@@ -125,3 +125,22 @@ def test_erasure_leaves_a_note_that_someone_else_also_made_in_their_words(api):
     api.delete("/people/ana/")
 
     assert [(m["person"], m["text"]) for m in api.memos()] == [("ben", "billing uses PostgreSQL")]
+
+
+def test_a_deleted_memo_does_not_return_through_the_assistants_echo(api):
+    api.say("ana", "I'm allergic to penicillin.")
+    api.say(None, "Noted, no penicillin.", role="assistant")
+    api.say("ana", "Thanks. Any tips for a cold?")
+    api.say(None, "Rest, and drink tea.", role="assistant")
+    api.say("ana", "Careful: you are allergic to penicillin.", "later", role="assistant")
+    api.say("ben", "Ben, you are allergic to penicillin.", "other", role="assistant")
+
+    api.delete(f"/memos/{api.memos('ana')[0]['id']}/")
+
+    context = api.post("/context/", {"person": "ana", "session": "s1", "text": "Any allergies?"})
+    assert "penicillin" not in str(context)
+    assert {message.text for message in Message.objects.filter(withheld=False)} == {
+        "Thanks. Any tips for a cold?",
+        "Rest, and drink tea.",
+        "Ben, you are allergic to penicillin.",
+    }
