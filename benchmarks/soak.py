@@ -72,7 +72,7 @@ def soak(stack: Stack, *, clients: int, seconds: float) -> dict[str, Any]:
 
 
 def live_during_import(stack: Stack, *, rows: int) -> dict[str, Any]:
-    rng, history, waits = random.Random(0), stack.folder / "history.jsonl", []
+    rng, history = random.Random(0), stack.folder / "history.jsonl"
     with history.open("w") as file:
         for row in range(rows):
             line = {"session": f"old-{row // 100}", "person": f"old-{row // 1000}"}
@@ -80,19 +80,28 @@ def live_during_import(stack: Stack, *, rows: int) -> dict[str, Any]:
     with stack.client() as client:
         stack.settle(client)
         with stack.spawn("import_history", str(history), "--workspace", "default") as importer:
-            wait_until(lambda: client.get("/status/").json()["pending"] > 500, "the import")
-            for _ in range(20):
-                body = {"session": "live", "messages": [{"person": "live", "text": fact(rng)}]}
-                answer = client.post("/messages/?wait=true", json=body).raise_for_status()
-                waits.append(answer.elapsed.total_seconds() if answer.json()["processed"] else 1e9)
-                time.sleep(1)
-            backlog = client.get("/status/").json()["pending"]
-            importer.terminate()
+            try:
+                wait_until(lambda: _pending(client) > 500, "the import", timeout=600)
+                waits = [_time_live_message(client, fact(rng)) for _ in range(20)]
+                backlog = _pending(client)
+            finally:
+                importer.terminate()
     return {
         "median_seconds": round(statistics.median(waits), 2),
         "slowest_seconds": round(max(waits), 2),
         "jobs_still_pending": backlog,
     }
+
+
+def _time_live_message(client: httpx2.Client, text: str) -> float:
+    time.sleep(1)
+    body = {"session": "live", "messages": [{"person": "live", "text": text}]}
+    answer = client.post("/messages/?wait=true", json=body).raise_for_status()
+    return answer.elapsed.total_seconds() if answer.json()["processed"] else float("inf")
+
+
+def _pending(client: httpx2.Client) -> int:
+    return int(client.get("/status/").json()["pending"])
 
 
 def main() -> int:
