@@ -1,5 +1,6 @@
 """Tells whether a text is about a topic, by its words or by its meaning."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -30,6 +31,12 @@ def names_topic(text: str, topics: Iterable[str]) -> bool:
 def gives_away(text: str, topics: Sequence[str]) -> bool:
     """Whether the text names a topic, or has a word that is listed for it."""
     return names_topic(text, topics) or any(words.within(text) for words in _listed(tuple(topics)))
+
+
+def without_lookalikes(text: str, topics: Sequence[str]) -> str:
+    """An embedder reads words in pieces, and so finds "war" in "warfarin"."""
+    starts = tuple(word for topic in topics if (word := fold(topic).strip()).isalpha())
+    return re.sub(r"\w+", lambda word: "" if fold(word[0]).startswith(starts) else word[0], text)
 
 
 def nearness(vectors: np.ndarray, topics: Sequence[str]) -> np.ndarray:

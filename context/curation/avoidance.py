@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from context.topics import gives_away, nearness
+from context.topics import gives_away, nearness, without_lookalikes
 from conversations.models import Message
 from core.errors import Unavailable
 from memory.models import Memo
@@ -20,7 +20,12 @@ class Avoidance:
 
     def touched_by(self, items: Sequence[Memo | Message]) -> list[bool]:
         texts = [" ".join([item.text, *getattr(item, "topics", ())]) for item in items]
-        return self._touched(texts, lambda: stored_vectors(items))
+        touched = self._touched(texts, lambda: stored_vectors(items))
+        # A guess is not enough to hide a medication.
+        return [
+            gives_away(text, self.topics) if avoided and _is_medication(item) else avoided
+            for item, text, avoided in zip(items, texts, touched, strict=True)
+        ]
 
     def allowed(self, texts: Sequence[str]) -> list[str]:
         """For short texts that have no stored vector, such as themes."""
@@ -36,10 +41,20 @@ class Avoidance:
         if not self.degraded:
             try:
                 near = nearness(vectors(), self.topics) >= self.threshold
+                return [
+                    gives_away(text, self.topics) or (bool(is_near) and self._stays_near(text))
+                    for text, is_near in zip(texts, near, strict=True)
+                ]
             except Unavailable:
                 self.degraded = True
-            else:
-                pairs = zip(texts, near, strict=True)
-                return [bool(is_near) or gives_away(text, self.topics) for text, is_near in pairs]
         # What cannot be checked stays out: a memory missed costs less than a wound reopened.
         return [True] * len(texts)
+
+    def _stays_near(self, text: str) -> bool:
+        if (plain := without_lookalikes(text, self.topics)) == text:
+            return True
+        return bool(nearness(np.array([embed_query(plain)]), self.topics)[0] >= self.threshold)
+
+
+def _is_medication(item: Memo | Message) -> bool:
+    return isinstance(item, Memo) and item.loop_type == Memo.LoopType.MEDICATION

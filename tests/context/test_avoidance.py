@@ -34,6 +34,12 @@ def test_a_topic_on_no_list_is_avoided_by_its_meaning(api):
     assert market in answer["block"]
 
 
+def test_a_word_that_only_starts_like_the_topic_does_not_count(api):
+    note(api, warfarin := "I take 3 mg of warfarin every evening.")
+    avoid(api, "war")
+    assert texts(context(api, "What do I take every evening?")["memos"]) == [warfarin]
+
+
 def test_a_readers_avoided_topic_holds_when_another_speaks_and_is_not_named(api):
     api.session("group", "ana", "ben")
     note(api, SHELLED, "event", person="ben", audience=["ana", "ben"])
