@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from operations.admin.base import ScopedAdmin
 from operations.admin.filters import PersonFilter, WorkspaceFilter
-from operations.admin.inspector import views
+from operations.admin.inspector import pickers, views
 from operations.templatetags.cells import cell, tag, when
 from playbooks.models import Trace
 
@@ -13,7 +13,7 @@ RATINGS = {1: ("good", "good"), 0: ("neutral", ""), -1: ("bad", "bad")}
 
 @admin.register(Trace)
 class TraceAdmin(ScopedAdmin):
-    pages = {"inspect/": views.inspect, "<int:pk>/change/": views.past}
+    pages = {"inspect/": views.inspect, "choices/": pickers.choices, "<int:pk>/change/": views.past}
     when_empty = "No traces yet. Every context that your app asks for leaves one."
     list_display = ["turn", "session", "intent", "shown", "feedback", "asked", "workspace"]
     list_filter = [WorkspaceFilter, PersonFilter]

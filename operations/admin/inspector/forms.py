@@ -1,8 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.contrib.admin.widgets import AutocompleteSelect
 from django.http import HttpRequest
 
 from context.api.requests import ContextRequestSerializer
@@ -12,7 +10,7 @@ from core.errors import Invalid
 from core.models import Workspace
 from operations.admin.access import granted, may_read_private
 from operations.admin.forms import Paragraph, as_the_api_would
-from playbooks.models import Trace
+from operations.admin.inspector.pickers import Picker
 from playbooks.vocabulary import MODES, VALENCES
 
 
@@ -20,14 +18,9 @@ def _choices(values: Any) -> list[tuple[str, str]]:
     return [("", "–"), *((value, value) for value in sorted(values))]
 
 
-def _picker(name: str) -> forms.ModelChoiceField:
-    widget = AutocompleteSelect(Trace._meta.get_field(name), admin.site)
-    return forms.ModelChoiceField(None, required=False, widget=widget)
-
-
 class TurnForm(forms.Form):
-    person = _picker("person")
-    session = _picker("session")
+    person = Picker("person")
+    session = Picker("session")
     message: forms.Field = forms.ModelChoiceField(None, required=False, widget=forms.HiddenInput)
     text = Paragraph(label="Message", required=False)
     emotion = forms.ChoiceField(choices=_choices(VALENCES), required=False)

@@ -48,23 +48,30 @@ def past(request: HttpRequest, trace: Trace) -> HttpResponse:
 
 
 def _tried(request: HttpRequest, context: Context) -> dict[str, Any]:
-    readable = may_read(request, context.turn.readers)
-    person, prompt = context.turn.speaker, context.prompt
+    readable, person = may_read(request, context.turn.readers), context.turn.speaker
     return {
         "intent": context.intent.name,
         "depth": context.intent.depth,
         "why": context.intent.reason,
-        "surfacing": context.surfacing.style,
-        "why_surfacing": context.surfacing.reason,
         "degraded": context.degraded,
         "readers": context.turn.readers,
-        "messages": context.messages if readable else None,
-        "references": context.references if readable else [],
-        "budget": Budget(prompt.tokens, prompt.budget, prompt.parts),
         "dropped_turns": context.dropped["messages"],
-        "dropped_sections": context.sections_dropped,
         "bullets": findings.bullets_applied(person, context.playbook_version, context.applied),
         **_sorted(request, findings.of_context(context)),
+        **(_prompt(context) if readable else {"messages": None, "hidden": True}),
+    }
+
+
+def _prompt(context: Context) -> dict[str, Any]:
+    """Its size, too, would say whether a private message holds the words that were typed."""
+    prompt = context.prompt
+    return {
+        "messages": context.messages,
+        "references": context.references,
+        "budget": Budget(prompt.tokens, prompt.budget, prompt.parts),
+        "dropped_sections": context.sections_dropped,
+        "surfacing": context.surfacing.style,
+        "why_surfacing": context.surfacing.reason,
     }
 
 

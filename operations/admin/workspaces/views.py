@@ -1,6 +1,6 @@
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 
 from core import services
@@ -18,6 +18,18 @@ class WorkspaceForm(forms.ModelForm):
 
 class KeyForm(forms.Form):
     name = forms.CharField(max_length=50, help_text="What it is for, such as the app's name.")
+
+    def __init__(self, data: QueryDict | None, workspace: Workspace) -> None:
+        super().__init__(data)
+        self.live_keys = workspace.api_keys.filter(revoked=False)
+
+    def clean_name(self) -> str:
+        # Reloading the page that shows a key sends this form again.
+        if self.live_keys.filter(name=self.cleaned_data["name"]).exists():
+            raise forms.ValidationError(
+                "A key has this name, and cannot be shown again. Revoke it, or choose another name."
+            )
+        return self.cleaned_data["name"]
 
 
 def detail(request: HttpRequest, workspace: Workspace) -> HttpResponse:
@@ -57,7 +69,7 @@ def policy(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 @needs("core.add_apikey", READ_PRIVATE)
 def new_key(request: HttpRequest, workspace: Workspace) -> HttpResponse:
     """A key reads every transcript, so only someone who may do that can make one."""
-    form = KeyForm(posted(request))
+    form = KeyForm(posted(request), workspace)
     if form.is_valid():
         with attempt(form):
             key = services.create_key(workspace=workspace, name=form.cleaned_data["name"])

@@ -40,10 +40,10 @@ def test_another_workspace_is_on_no_page_and_in_no_search_autocomplete_or_action
 
     for field, model in (("person", Person), ("session", Session)):
         source = {"app_label": "playbooks", "model_name": "trace", "field_name": field}
-        offered = curator.client.get("/admin/autocomplete/", source).json()["results"]
-        assert [row["id"] for row in offered] == [
-            str(model.objects.get(workspace=api.workspace).pk)
-        ]
+        own = model.objects.get(workspace=api.workspace)
+        for url in ("/admin/autocomplete/", list_url(Trace, "choices")):
+            offered = curator.client.get(url, source).json()["results"]
+            assert [row["id"] for row in offered] == [str(own.pk)]
         assert "valid choice" in curator.submit(INSPECTOR, **{field: theirs[model].pk})
     assert "cannot replay" in curator.submit(INSPECTOR, message=theirs[Trace].message_id)
 
@@ -71,6 +71,16 @@ def test_a_grant_alone_shows_everything_and_changes_nothing(viewer, api):
 
     assert set(Memo.objects.values_list("status", flat=True)) == {"active"}
     assert not LogEntry.objects.exists()
+
+
+def test_a_refused_page_says_why_and_leads_back(viewer, workspace):
+    missing = viewer.read(page_url(Memo(pk=1)), expect=404)
+    forbidden = viewer.read(page_url(workspace, "policy"), expect=403)
+
+    assert "deleted or merged" in missing
+    assert "needs a permission" in forbidden
+    assert all('href="/admin/"' in page for page in (missing, forbidden))
+    viewer.read(list_url(Memo), expect=400, kind__exact="\0")
 
 
 def test_every_model_is_scoped_to_workspaces_or_kept_for_superusers(workspace):

@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from conversations.models import Person, Session
-from operations.templatetags.links import page_url
+from operations.templatetags.links import list_url, page_url
 from playbooks.models import Trace
 
 INSPECTOR = "/admin/playbooks/trace/inspect/"
@@ -55,7 +55,19 @@ def test_a_turn_that_cannot_be_built_says_why(api, curator):
     ana, ben = Person.objects.order_by("external_id").values_list("pk", flat=True)
 
     assert "Choose a person" in curator.submit(INSPECTOR, text="Hi")
+    assert "valid choice" in curator.submit(INSPECTOR, person="ana")
     assert "the budget is 1" in curator.submit(INSPECTOR, person=ana, text="Hi", budget=1)
     assert "is not in session" in curator.submit(
         INSPECTOR, person=ben, session=Session.objects.get().pk
     )
+
+
+def test_people_of_one_name_can_be_told_apart(api, outsider, superuser):
+    for client, key in ((api, "ana"), (api, "u7"), (outsider, "ana")):
+        client.patch(f"/people/{key}/", {"display_name": "Ana"})
+    source = {"app_label": "playbooks", "model_name": "trace", "field_name": "person"}
+
+    offered = superuser.client.get(list_url(Trace, "choices"), source | {"term": "an\0"}).json()
+
+    labels = {row["text"] for row in offered["results"]}
+    assert labels == {"Ana · ours", "Ana (u7) · ours", "Ana · theirs"}

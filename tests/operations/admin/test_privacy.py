@@ -36,6 +36,20 @@ def test_private_words_need_their_own_permission(api, curator, discreet):
     discreet.submit(page_url(ana, "export"), expect=403)
 
 
+def test_the_inspector_does_not_say_whether_a_guess_is_in_a_private_message(api, curator, discreet):
+    api.say("ana", "Is the zeppelin ready?")
+    ana = Person.objects.get()
+
+    def results(staff):
+        pages = [
+            staff.submit(INSPECTOR, person=ana.pk, text=f"The {guess} is ready.")
+            for guess in ("zeppelin", "porridge")
+        ]
+        return {page[page.index('id="budget"') : page.index('id="prompt"')] for page in pages}
+
+    assert (len(results(curator)), len(results(discreet))) == (2, 1)
+
+
 def test_a_key_would_read_them_so_making_one_needs_it_too(discreet, workspace):
     discreet.submit(page_url(workspace, "key"), expect=403, name="mine")
 

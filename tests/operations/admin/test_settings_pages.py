@@ -12,6 +12,9 @@ def test_a_key_is_shown_once_and_works_until_it_is_revoked(curator, workspace, c
     def status():
         return client.get("/api/v1/status/", headers={"Authorization": f"Bearer {key}"}).status_code
 
+    reloaded = curator.submit(page_url(workspace, "key"), name="app")
+    assert "cannot be shown again. Revoke it" in reloaded
+    assert workspace.api_keys.filter(name="app").count() == 1
     listing = curator.read(page_url(workspace))
     assert key not in listing
     assert status() == 200
