@@ -40,6 +40,7 @@ def features_of(memo: Memo, at: datetime) -> MemoFeatures:
 
 def wanted_memos(eligible: QuerySet[Memo], effects: Effects, at: datetime) -> list[Memo]:
     """Of the eligible memos, those that strategies and probes ask for."""
+    eligible = eligible.exclude(kind=Memo.Kind.OPEN_LOOP, state=Memo.State.DONE)
     parts = [
         _selected(eligible, selector, at).order_by("-strength", "-pk")[:MEMOS_PER_STRATEGY]
         for selector in effects.wanted

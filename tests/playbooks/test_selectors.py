@@ -39,6 +39,14 @@ def test_probes_sample_each_sort_of_eligible_memo_in_one_query(ana, django_asser
     assert [memo.kind for memo in memos] == ["event"] * 3 + ["goal"]
 
 
+def test_a_reminder_that_is_done_is_fetched_by_no_strategy_or_probe(ana):
+    waiting = ana.memo("open_loop", state="active")
+    ana.memo("open_loop", state="done")
+    bullet = Bullet(Action.FAVOUR, memos=Selector(kinds=("open_loop",)))
+    effects = apply(Playbook(1, (bullet,), Exploration()), Situation())
+    assert wanted_memos(Memo.objects.all(), effects, timezone.now()) == [waiting]
+
+
 def test_an_empty_playbook_costs_no_query(db, django_assert_num_queries):
     with django_assert_num_queries(0):
         assert (
