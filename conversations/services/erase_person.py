@@ -25,6 +25,7 @@ def erase_person(*, person: Person) -> None:
     Audience.objects.filter(people__contains=[person.pk]).update(
         names=Func(F("names"), Value(person.external_id), function="array_remove")
     )
+    person.sessions.update(last_emotion=None)
     person.delete()
     _delete_deserted(session_ids)
 

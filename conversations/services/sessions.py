@@ -90,6 +90,7 @@ def remove_person(*, session: Session, person: Person) -> None:
     _lock(session)
     if session.kind == Kind.REFLECTION and session.people.contains(person):
         raise Conflict("person", "A reflection belongs to its one person. Delete it instead.")
+    person.sessions.filter(pk=session.pk).update(last_emotion=None)
     session.people.remove(person)
     for thread in Session.objects.filter(branched_from__session=session, people=person):
         remove_person(session=thread, person=person)
@@ -122,9 +123,11 @@ def _inherited(
     assert root.session
     if kind not in (None, root.session.kind):
         raise Invalid("kind", f"A thread has the kind of its session, {root.session.kind}.")
-    if people is not None and set(people) != set(root.audience.names):
+    _lock(root.session)
+    remaining = set(root.audience.names) & set(_names(root.session))
+    if people is not None and set(people) not in (set(root.audience.names), remaining):
         raise Invalid("people", "A thread has the audience of the message it branches from.")
-    return root.session.kind, root.audience.names
+    return root.session.kind, sorted(remaining)
 
 
 def _check_people(kind: str, names: Sequence[str]) -> None:

@@ -1,5 +1,8 @@
 import pytest
 
+from conversations.models import Session
+from conversations.services import update_session
+
 PARTNERS = {"id": "us", "kind": "partner", "people": ["ana", "ben"], "stage": 1}
 
 
@@ -61,3 +64,23 @@ def test_a_days_health_reading_is_replaced_whole(api):
     reading = api.get("/people/ana/health/2026-05-23/")
     assert (reading["steps"], reading["sleep_hours"]) == (5000, None)
     assert api.put("/people/ana/health/monday/", {}, 400)["error"]["field"] == "day"
+
+
+@pytest.mark.parametrize("path", ["/people/ana/", "/sessions/s1/people/ana/"])
+def test_a_sessions_last_emotion_goes_with_its_person(api, path):
+    api.session("s1", "ana", "ben")
+    api.store("ben", "Goodbye.")
+    api.delete("/sessions/s1/people/ben/")
+    update_session(session=Session.objects.get(), last_emotion={"primary": "fear"})
+    assert api.get("/sessions/s1/")["last_emotion"] == {"primary": "fear"}
+
+    api.delete(path)
+
+    assert api.get("/sessions/s1/")["last_emotion"] is None
+
+
+@pytest.mark.parametrize("id", ["%20", "%2E", "%2E%2E"])
+def test_a_url_cannot_create_a_person_whom_no_request_could_name(api, id):
+    api.patch(f"/people/{id}/", {}, 404)
+
+    assert api.get("/people/")["results"] == []

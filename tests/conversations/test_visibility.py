@@ -112,3 +112,13 @@ def test_readers_are_never_guessed(api):
         readers_for(api.workspace, session="room", person="ben")
     with pytest.raises(ValueError, match="nobody"):
         Readers(api.workspace, frozenset())
+
+
+def test_a_new_thread_on_an_old_message_leaves_out_whoever_has_left(api):
+    api.session("s1", "ana", "ben")
+    api.store("ana", "root", id="m1")
+    api.delete("/sessions/s1/people/ben/")
+
+    assert api.thread("t", "s1", "m1")["people"] == ["ana"]
+    api.store("ana", "reply", "t")
+    assert seen(api, "t", "ben") == []
