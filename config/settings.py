@@ -126,6 +126,9 @@ LOGGING = {
     "loggers": {
         # A refusal is the client's to read, and the metrics count it.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        # It warns on every HEAD, since Django leaves it to the server to drop the body.
+        "gunicorn.http.wsgi": {"level": "ERROR"},
         # It reports every attempt to reconnect; the request or job that fails says it once.
         "psycopg.pool": {"level": "ERROR"},
     },

@@ -71,7 +71,11 @@ def readers_for(
     row = session
     if not isinstance(row, Session):
         if (found := workspace.sessions.filter(external_id=session).first()) is None:
-            raise Invalid("audience", f"It is required, since session {session!r} is unknown.")
+            raise Invalid(
+                "audience",
+                f"It is required, since session {session!r} is unknown. List who will read the "
+                "reply, or first create the session with POST /sessions/.",
+            )
         row = found
     return _readers_of(workspace, row, person)
 

@@ -44,6 +44,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         error = Conflict(None, "Something that the request names has just been deleted.")
     if isinstance(error, Http404):
         error = NotFound(None, "Not found.")
+    if isinstance(error, exceptions.UnsupportedMediaType):
+        error = exceptions.UnsupportedMediaType("", "Send 'Content-Type: application/json'.")
     if isinstance(error, Refusal):
         return Response(error_body(error.code, error.field, str(error)), error.status)
     if isinstance(error, exceptions.APIException) and (response := drf_handler(error, context)):

@@ -12,6 +12,10 @@ from core.text import storable
 ID_PATTERN = r"[^/\x00-\x1f\x7f]{1,255}"
 
 
+def is_id(value: str) -> bool:
+    return bool(re.fullmatch(ID_PATTERN, value)) and value.strip() not in ("", ".", "..")
+
+
 def limits_of(field: serializers.Field) -> LimitsPolicy:
     workspace = field.context.get("workspace")
     return workspace.policy.limits if workspace else LimitsPolicy()
@@ -25,7 +29,7 @@ class IdField(serializers.CharField):
 
     def to_internal_value(self, data: Any) -> str:
         value = super().to_internal_value(data)
-        if not re.fullmatch(ID_PATTERN, value) or value.strip() in ("", ".", ".."):
+        if not is_id(value):
             raise serializers.ValidationError(
                 "An id has 1 to 255 characters, with no slash or control character, "
                 "and is not blank, '.' or '..'."

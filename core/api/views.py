@@ -38,7 +38,8 @@ class WorkspaceView(APIView):
         for name, values in request.query_params.lists():
             if len(values) > 1:
                 raise Invalid(name, "It is given more than once.")
-        query = self.queries.get(request.method or "", StrictSerializer)
+        method = "GET" if request.method == "HEAD" else request.method
+        query = self.queries.get(method or "", StrictSerializer)
         self.query = self._validate(query, request.query_params.dict())
 
     def body(self, serializer: type[BaseSerializer]) -> dict[str, Any]:

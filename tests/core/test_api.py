@@ -82,3 +82,15 @@ def test_pages_cover_every_row_once_even_when_times_are_equal(api):
 
     assert seen == list("0123456")
     assert api.get("/people/", 400, cursor="junk")["error"]["field"] == "cursor"
+
+
+def test_head_takes_the_query_of_get(api):
+    assert api.client.head("/api/v1/people/?limit=1").status_code == 200
+    assert api.client.head("/api/v1/people/").status_code == 200
+
+
+def test_a_body_of_another_type_is_told_which_header_to_send(api):
+    response = api.client.post("/api/v1/messages/", "{}", content_type="text/plain")
+
+    assert response.status_code == 415
+    assert "Content-Type: application/json" in response.json()["error"]["message"]
