@@ -39,6 +39,11 @@ class Cues:
     """False for "I have a headache today", which does not ask what else was said today."""
     has_topic: bool = True
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is about someone in the conversation, or about a time in it."""
+        return bool(self.speakers or self.wants_assistant or (self.periods and self.looks_back))
+
 
 def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | None) -> Cues:
     named, topic, names = find_names(text, speakers)

@@ -21,7 +21,8 @@ def load_hits(
 ) -> list[Hit]:
     ids = [entry.candidate.id for entry in ranked]
     items = {item.pk: item for item in load(corpus, ids, scope.audience_ids, as_of)}
-    relevances = relevance(np.array([entry.score for entry in ranked]), scope.size).tolist()
+    scores = np.array([entry.score for entry in ranked])
+    relevances = relevance(scores, scope.size, personal=cues.is_personal).tolist()
     return [
         Hit(
             item=item,

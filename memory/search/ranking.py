@@ -17,6 +17,10 @@ EXACT_BONUS = 30.0
 CHANCE_SCORE = 1.8
 CHANCE_GROWTH = 0.44
 CHANCE_SIZES = (3, 10_000)
+# A query about nobody in the conversation is likelier to be general knowledge, which some turn of
+# a long history always resembles. It has further to go, from the first size to the second.
+IMPERSONAL_SCORE = 0.9
+IMPERSONAL_SIZES = (40, 500)
 SOFTNESS = 1.5
 
 
@@ -46,7 +50,9 @@ def rank(
     ]
 
 
-def relevance(score: float | np.ndarray, size: int) -> np.ndarray:
+def relevance(score: float | np.ndarray, size: int, *, personal: bool = True) -> np.ndarray:
     """From 0 to 1, for a score among `size` texts. Chance matches stay under 0.5."""
     chance = CHANCE_SCORE + CHANCE_GROWTH * np.log(np.clip(size, *CHANCE_SIZES))
+    if not personal:
+        chance += np.interp(size, IMPERSONAL_SIZES, (0, IMPERSONAL_SCORE))
     return 0.5 + 0.5 * np.tanh((score - chance) / SOFTNESS / 2)

@@ -84,3 +84,8 @@ def test_a_filtered_turn_lends_its_score_but_is_not_returned():
 
 def test_one_score_means_less_among_more_texts():
     assert 1 > relevance(4, size=5) > 0.5 > relevance(4, size=5000) > 0
+
+
+def test_a_query_about_nobody_needs_a_better_match_in_a_long_history():
+    assert relevance(5, size=600) > 0.5 > relevance(5, size=600, personal=False)
+    assert relevance(3, size=10) == relevance(3, size=10, personal=False)
