@@ -129,7 +129,9 @@ def _place(
     """Pinned memos, then the rest as the playbook arranges them."""
     pinned = [candidate for candidate in memos if candidate.is_standing]
     wanted = [candidate for candidate in ranked if candidate.is_memo]
-    spare = [c for c in memos if c.reason in (Reason.IRRELEVANT, Reason.NOT_PICKED)]
+    unused = [c for c in memos if c.reason in (Reason.IRRELEVANT, Reason.NOT_PICKED)]
+    # A colleague's note in a channel is visible, but no trial of this person's tastes.
+    spare = [c for c in unused if is_present(turn, c.memo.person_id)]
     placements = effects.arrange(
         [features_of(candidate.memo, turn.now) for candidate in wanted],
         [features_of(candidate.memo, turn.now) for candidate in spare],
