@@ -57,7 +57,8 @@ def _is_content(word: str) -> bool:
 def themes_of(texts: Iterable[str], *, limit: int, names: Collection[str] = ()) -> list[str]:
     """Words that recur, or stand as nouns. `names` are the speakers, who are no theme."""
     skipped = {stem(part) for name in names for part in name.casefold().split()}
-    scores, nouns, spellings = Counter[str](), set(), defaultdict(Counter[str])
+    scores, nouns = Counter[str](), set[str]()
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text in texts:
         words = [word for word in content_words(text) if word[0] not in skipped]
         scores.update(list(dict.fromkeys(key for key, _, _ in words)))

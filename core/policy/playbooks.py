@@ -4,7 +4,7 @@ from core.policy.section import Section
 
 
 class PlaybooksPolicy(Section):
-    max_bullets: int = Field(24, ge=1, le=200)
+    max_bullets: int = Field(default=24, ge=1, le=200)
     probes: bool = True
-    night_hour: int = Field(3, ge=0, le=23)
-    trace_days: int = Field(30, ge=1, le=3650)
+    night_hour: int = Field(default=3, ge=0, le=23)
+    trace_days: int = Field(default=30, ge=1, le=3650)

@@ -103,7 +103,8 @@ def _date_match(rows: list[Candidate], cues: Cues) -> Column:
         early = np.array([(period.first - row.day).days for row in rows]) / DAYS_BEFORE
         late = np.array([(row.day - period.last).days for row in rows]) / DAYS_AFTER
         said = np.exp(-np.maximum(np.maximum(early, late), 0)) * cues.looks_back
-        match = np.max([match, said, [_mentions(row, period) for row in rows]], axis=0)
+        mentioned = np.array([_mentions(row, period) for row in rows])
+        match = np.maximum(np.maximum(match, said), mentioned)
     return match
 
 

@@ -31,7 +31,7 @@ def message_url(message: Message) -> str:
 
 
 @register.filter
-def chosen_filters(changelist: ChangeList) -> list[tuple[Any, str, str]]:
+def chosen_filters(changelist: ChangeList) -> list[tuple[Any, object, str]]:
     """Each filter in force: its title, its value, and the address of the list without it."""
     return [
         (

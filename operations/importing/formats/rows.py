@@ -28,7 +28,8 @@ def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[En
     setting = None
     if "session" in row:
         kind = str(row["kind"]).strip().lower() if "kind" in row else None
-        setting = Setting(tidy_id(row["session"]), kind, people and tuple(map(tidy_id, people)))
+        members = tuple(map(tidy_id, people)) if people is not None else None
+        setting = Setting(tidy_id(row["session"]), kind, members)
     yield Said(place, _fields(row, options), setting)
 
 

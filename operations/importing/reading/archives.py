@@ -76,7 +76,7 @@ def _magic(path: Path) -> bytes:
 
 
 def _plain(file: Path, name: str) -> Part:
-    return Part(PurePosixPath(name), file.stat().st_size, partial(file.open, "rb"))
+    return Part(PurePosixPath(name), file.stat().st_size, lambda: file.open("rb"))
 
 
 def _holds_data(path: PurePosixPath) -> bool:
