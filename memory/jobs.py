@@ -1,9 +1,12 @@
 from datetime import timedelta
+from functools import partial
 
+from conversations.models import Message
 from core.jobs import Priority, job, periodic
 from core.models import Job, Workspace
 from memory.decay import decay_workspace
 from memory.ingest import capture_message, uncaptured
+from memory.recapture.run import recapture
 from memory.search import jobs  # noqa: F401
 
 
@@ -12,6 +15,12 @@ def capture_messages(ids: list[int]) -> None:
     troubled = Job.objects.filter(kind=capture_messages.name, attempts__gt=0).exclude(error="")
     for message in uncaptured().filter(pk__in=ids).order_by("at", "pk"):
         capture_message(message, troubled=troubled.values_list("target", flat=True))
+
+
+@job(order=4)
+def recapture_messages(ids: list[int]) -> None:
+    for pk, workspace in Message.objects.filter(pk__in=ids).values_list("pk", "workspace"):
+        recapture(pk, capture=partial(capture_messages.enqueue, workspace))
 
 
 @job(order=9)

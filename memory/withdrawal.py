@@ -11,12 +11,14 @@ from memory.history import Cause, record, wipe_caused_by, wipe_wording
 from memory.jobs import capture_messages
 from memory.locks import lock_memos
 from memory.models import Capture, Memo, MemoChange, Reinforcement
+from memory.recapture.requests import keep_survivors
 from memory.subscriptions import prune_subscriptions
 
 HOLDS_AGAIN = Cause("What had replaced it was withdrawn.")
 
 
 def withdraw_messages(workspace: Workspace, ids: Collection[int]) -> None:
+    keep_survivors([*ids, *_messages_of(_anchors_from(ids))])
     # Memos before anchors: a reply that is joining one of them now will have leaned on these.
     lock_memos(Memo.objects.filter(pk__in=_anchors_from(ids).values("memo")))
     _drop_anchors(workspace, _anchors_from(ids))
@@ -35,6 +37,7 @@ def withdraw_person(person: Person) -> None:
         Q(memo__in=memos) | Q(memo__predecessors__in=memos),
         message__session__branched_from__isnull=False,
     )
+    keep_survivors(_messages_of(replies))
     _drop_anchors(
         person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies))
     )
@@ -66,6 +69,10 @@ def _anchors_from(message_ids: Collection[int]) -> QuerySet[Reinforcement]:
     anchors = Reinforcement.objects.values_list("pk", flat=True)
     found = [*anchors.filter(message__in=message_ids), *anchors.filter(leans_on__in=message_ids)]
     return Reinforcement.objects.filter(pk__in=found)
+
+
+def _messages_of(anchors: QuerySet[Reinforcement]) -> list[int]:
+    return list(anchors.exclude(message=None).values_list("message", flat=True))
 
 
 def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> None:

@@ -1,6 +1,7 @@
 from conversations.services.change_messages import (
     attach_message,
     delete_messages,
+    released,
     update_message,
     withhold_messages,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "ensure_people",
     "erase_person",
     "record_health",
+    "released",
     "remove_person",
     "store_messages",
     "update_message",

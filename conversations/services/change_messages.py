@@ -1,6 +1,7 @@
 """Edit, share, move and delete messages, and withdraw what was derived from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -73,6 +74,17 @@ def withhold_messages(*, workspace: Workspace, ids: Iterable[int]) -> None:
     if message_ids := sorted(ids):
         Message.objects.filter(pk__in=message_ids).update(withheld=True)
         signals.messages_withheld.send(Message, workspace=workspace, message_ids=message_ids)
+
+
+@contextmanager
+def released(message: Message) -> Iterator[None]:
+    """Let a withheld message be a source for one transaction. No other sees it released."""
+    row = Message.objects.filter(pk=message.pk)
+    with transaction.atomic():
+        was_withheld = row.filter(withheld=True).update(withheld=False)
+        yield
+        if was_withheld:
+            row.update(withheld=True)
 
 
 def _locked(message: Message) -> Message:

@@ -1,7 +1,7 @@
 from memory.models.history import Conflict, MemoChange
 from memory.models.memos import Memo
 from memory.models.postings import MemoEntry, MemoPosting, MessageEntry, MessagePosting
-from memory.models.progress import Capture, MemoReceipt, ThreadSubscription
+from memory.models.progress import Capture, MemoReceipt, Recapture, ThreadSubscription
 from memory.models.reinforcements import Reinforcement
 from memory.models.vectors import AnchorVector, MemoVector, MessageVector, VectorIndex
 
@@ -18,6 +18,7 @@ __all__ = [
     "MessageEntry",
     "MessagePosting",
     "MessageVector",
+    "Recapture",
     "Reinforcement",
     "ThreadSubscription",
     "VectorIndex",

@@ -1,5 +1,6 @@
 """Rows that make work count once."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from conversations.models import Message, Session
@@ -14,6 +15,19 @@ class Capture(models.Model):
 
     def __str__(self) -> str:
         return f"Capture of message {self.pk}"
+
+
+class Recapture(models.Model):
+    """A withheld message is to be captured again. The row lasts only until its job has run."""
+
+    message = models.OneToOneField(Message, models.CASCADE, primary_key=True)
+    earlier_text = models.TextField(blank=True)
+    kept = ArrayField(models.TextField(), default=list, help_text="Statements that had memos.")
+    kept_digests = ArrayField(models.TextField(), default=list)
+    deleted = ArrayField(models.TextField(), default=list)
+
+    def __str__(self) -> str:
+        return f"Recapture of message {self.pk}"
 
 
 class ThreadSubscription(models.Model):

@@ -4,6 +4,7 @@ from conversations.services import withhold_messages
 from memory.echoes import answers_to, repeats_of
 from memory.locks import lock_memos
 from memory.models import Memo, Reinforcement
+from memory.recapture.requests import resume_without
 from memory.withdrawal import remove_memo
 
 
@@ -23,5 +24,6 @@ def _withhold_sources(memo: Memo, done: set[int]) -> set[int]:
     questions = anchors.filter(leans_on__role="assistant").values_list("leans_on", flat=True)
     sources = set(anchors.exclude(message=None).values_list("message", flat=True))
     ids = {*sources, *questions, *answers_to(sources - done), *repeats_of(memo)}
+    resume_without(memo)
     withhold_messages(workspace=memo.workspace, ids=ids - done)
     return ids

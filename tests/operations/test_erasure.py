@@ -7,7 +7,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import connection, transaction
 from django.urls import reverse
 
-from conversations.services import erase_person
+from conversations.services import erase_person, update_message
 from core.jobs import drain
 from core.models import Job
 from core.services import set_policy
@@ -48,6 +48,8 @@ def test_no_table_holds_an_erased_persons_words(api, admin_client):
     populate(api, ANA)
     work_in_the_admin(admin_client, api.workspace)
     api.store(ANA, "My narwhal is called Juniper.")
+    withheld = api.workspace.messages.filter(person__external_id=ANA, role="user", withheld=True)
+    update_message(message=withheld.earliest("pk"), text="I love the narwhal.")
     assert empty_models() <= HOLD_NO_WORDS
     assert {stem for _, stem in words_left()} == STEMS - {"zeppel"}
 

@@ -24,6 +24,7 @@ LEFT_OUT = {
     "Job",
     "Lane",
     "LlmUsage",
+    "Recapture",
     "RequestCount",
     "Schedule",
     "Trace",

@@ -1,0 +1,1 @@
+"""Capture a withheld message again, without the statements whose memos were deleted."""
