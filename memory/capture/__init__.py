@@ -3,6 +3,16 @@
 from memory.capture.engines import extract
 from memory.capture.local.engine import describe, prepare
 from memory.capture.prose import own_words
+from memory.capture.secrets import states_secret
 from memory.capture.statements import Statement, Turn, Utterance
 
-__all__ = ["Statement", "Turn", "Utterance", "describe", "extract", "own_words", "prepare"]
+__all__ = [
+    "Statement",
+    "Turn",
+    "Utterance",
+    "describe",
+    "extract",
+    "own_words",
+    "prepare",
+    "states_secret",
+]

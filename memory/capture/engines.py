@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memory.capture.local import engine as local
+from memory.capture.secrets import without_secrets
 from memory.capture.statements import Statement, Utterance
 
 if TYPE_CHECKING:
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 
 def extract(workspace: Workspace, utterance: Utterance) -> list[Statement]:
     """Raises LlmUnavailable when the LLM may answer later. Call it outside any transaction."""
+    return without_secrets(_read(workspace, utterance), utterance)
+
+
+def _read(workspace: Workspace, utterance: Utterance) -> list[Statement]:
     # These need Django's models, which the rest of capture does without.
     from core.llm import LlmUnusable, enabled
     from memory.capture import llm

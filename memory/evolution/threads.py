@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from conversations.locks import lock_sources
 from conversations.models import Message
-from memory.capture import Statement, describe
+from memory.capture import Statement, describe, states_secret
 from memory.evolution.candidates import claim_of, match
 from memory.evolution.commit import commit
 from memory.evolution.encoding import Encoding, encode
@@ -68,6 +68,9 @@ def _watching(reply: Message) -> list[Memo]:
 
 
 def _read(reply: Message, memo: Memo, judgement: Judgement) -> Reading | None:
+    # A reply is stored whole as an anchor. Capture can still keep its harmless parts.
+    if states_secret(reply.text) or _adds_secret(memo, judgement.revised_text):
+        return None
     if judgement.verdict in SAME and not (judgement.revised_text and _is_fixed(memo)):
         text = reply.text[: reply.workspace.policy.limits.memo_characters]
         statement = Statement(text=text, kind=memo.kind, importance=memo.importance)
@@ -79,6 +82,11 @@ def _read(reply: Message, memo: Memo, judgement: Judgement) -> Reading | None:
     else:
         return None
     return Reading(judgement, statement, encode(statement.text))
+
+
+def _adds_secret(memo: Memo, revised: str) -> bool:
+    """A bare "no, it's 4821" is a secret only once it is written into a memo about a PIN."""
+    return revised != memo.text and states_secret(revised)
 
 
 def _is_fixed(memo: Memo) -> bool:

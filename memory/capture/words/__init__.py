@@ -1,7 +1,7 @@
 """The word lists that capture reads, from the data files beside this module."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,9 @@ class Phrases:
 
     def find(self, text: str) -> regex.Match[str] | None:
         return self._anywhere.search(text)
+
+    def find_all(self, text: str) -> Iterator[regex.Match[str]]:
+        return self._anywhere.finditer(text)
 
     def opening(self, text: str) -> regex.Match[str] | None:
         return self._anywhere.match(text)

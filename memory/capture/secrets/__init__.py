@@ -1,0 +1,29 @@
+"""Keep passwords, PINs, keys and card numbers out of captured memos."""
+
+from collections.abc import Iterable
+
+from memory.capture.secrets.named import named_values
+from memory.capture.secrets.shapes import shaped_values
+from memory.capture.statements import Statement, Utterance
+from memory.capture.words import Phrases
+
+
+def states_secret(text: str) -> bool:
+    return any(shaped_values(text)) or any(named_values(text))
+
+
+def without_secrets(statements: Iterable[Statement], utterance: Utterance) -> list[Statement]:
+    """A statement may carry a secret that only another sentence calls one."""
+    harmless = [statement for statement in statements if not states_secret(statement.text)]
+    if not harmless:
+        return []
+    values = [*shaped_values(utterance.text), *named_values(utterance.text)]
+    if utterance.previous and any(statement.uses_previous for statement in harmless):
+        values += named_values(utterance.previous.text)
+    return [s for s in harmless if not _quotes(" ".join([s.text, *s.topics]), values)]
+
+
+def _quotes(text: str, values: list[str]) -> bool:
+    folded = text.casefold()
+    present = {value for value in values if value.casefold() in folded}
+    return bool(present and Phrases(present).find(text))
