@@ -57,6 +57,14 @@ def test_a_body_of_undeclared_length_is_held_to_the_same_limit(client):
     assert over.status_code == 413
 
 
+@pytest.mark.parametrize("key", [{}, {"Authorization": "Bearer wrong"}])
+def test_a_refusal_that_leaves_a_body_unread_does_not_fail_the_next_request(client, key):
+    over = client.post("/messages/", content=b" " * 11 * MB, headers=JSON | key)
+    assert (over.status_code, over.headers["Connection"]) == (401 if key else 413, "close")
+    after = post(client)
+    assert (after.status_code, after.headers["Connection"]) == (202, "keep-alive")
+
+
 def test_a_request_may_hold_1000_messages(client):
     assert len(post(client, 1000).json()["messages"]) == 1000
     assert refusal(post(client, 1001))[:2] == (400, "messages")
