@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Min, QuerySet, Sum
+from django.db.models import Case, Count, Min, QuerySet, Sum, When
 from django.utils import timezone
 from prometheus_client import Metric
 
@@ -40,7 +40,9 @@ class Metrics:
 
     def _backlog(self) -> Iterator[Metric]:
         now, jobs = timezone.now(), Job.objects.all()
-        oldest = self._by_workspace(jobs.pending(), Min("created_at"), default=now)
+        # A job that was asked for at a later time is owed from then. A retry also moves that time.
+        owed_since = Case(When(error="", then="run_after"), default="created_at")
+        oldest = self._by_workspace(jobs.pending(), Min(owed_since), default=now)
         ages = {name: max(0, (now - since).total_seconds()) for name, since in oldest.items()}
         pending = self._by_workspace(jobs.pending(), Count("pk"))
         failed = self._by_workspace(jobs.failed(), Count("pk"))
@@ -68,7 +70,7 @@ class Metrics:
 
     def _by_workspace(self, rows: QuerySet, total: Any, default: Any = 0) -> dict[str, Any]:
         workspaces = self._workspaces()
-        found = rows.filter(workspace__in=workspaces).values_list(WORKSPACE).annotate(total)
+        found = rows.filter(workspace__in=workspaces).values_list(WORKSPACE).annotate(total=total)
         return {workspace.name: default for workspace in workspaces} | dict(found)
 
     def _workspaces(self) -> Iterable[Workspace]:

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from conversations.jobs import theme_quiet_sessions
 from core.models import Job, LlmUsage
 
 
@@ -27,7 +28,8 @@ def value(samples, name, **labels):
 def test_they_show_backlog_decisions_and_llm_use(api, scrape):
     api.remember("ana", "I live in Paris.")
     api.store("ana", "Hello there.")
-    Job.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    asked_at = timezone.now() - timedelta(hours=1)
+    Job.objects.update(created_at=asked_at, run_after=asked_at)
     LlmUsage.objects.create(workspace=api.workspace, day=timezone.now(), calls=2, tokens=70)
 
     samples = scrape(api.key)
@@ -37,6 +39,18 @@ def test_they_show_backlog_decisions_and_llm_use(api, scrape):
     assert value(samples, "memotide_decisions_last_hour", action="created") == 1
     assert value(samples, "memotide_llm_calls_total") == 2
     assert value(samples, "memotide_llm_tokens_total") == 70
+
+
+@pytest.mark.parametrize(("error", "age"), [("", 60), ("The LLM answered 429.", 1860)])
+def test_a_job_ages_while_it_is_retried_but_not_before_it_is_due(
+    api, scrape, time_machine, error, age
+):
+    time_machine.move_to(now := timezone.now(), tick=False)
+    theme_quiet_sessions.enqueue(api.workspace.pk, [1], delay=timedelta(minutes=30))
+    Job.objects.update(created_at=now, error=error)
+    time_machine.shift(timedelta(minutes=31))
+
+    assert value(scrape(api.key), "memotide_backlog_age_seconds") == age
 
 
 def test_latency_is_labelled_with_the_route_and_never_an_id(api, scrape):
