@@ -6,6 +6,7 @@ from typing import TextIO
 from tqdm import tqdm
 
 MAX_NOTES = 20
+LOG_PAUSE = 10
 
 
 @dataclass
@@ -21,7 +22,8 @@ class Report:
 
     def skip(self, place: str, cause: str) -> None:
         self.skipped += 1
-        tqdm.write(_printable(f"Skipped {place}: {cause}"), file=self.out)
+        write = tqdm.write if self.out.isatty() else print
+        write(_printable(f"Skipped {place}: {cause}"), file=self.out)
 
     def note(self, text: str) -> None:
         """Say once what was assumed."""
@@ -29,17 +31,27 @@ class Report:
             self.notes.append(text)
 
     def bar(self, step: str, total: int, unit: str) -> tqdm:
-        pause = 0.2 if self.out.isatty() else 10  # A log gets a line now and then.
+        in_a_log = {"file": Log(self.out), "mininterval": LOG_PAUSE, "delay": LOG_PAUSE}
         return tqdm(
             desc=step,
             total=total,
             unit=unit,
             unit_scale=True,
-            file=self.out,
-            mininterval=pause,
-            delay=pause,
+            leave=False,
             disable=not self.progress,
+            **({"file": self.out} if self.out.isatty() else in_a_log),
         )
+
+
+@dataclass
+class Log:
+    """A bar redraws itself in place. In a file, each drawing needs a line of its own."""
+
+    out: TextIO
+
+    def write(self, drawing: str) -> None:
+        if drawing.strip():
+            print(drawing.strip(), file=self.out, flush=True)
 
 
 def _printable(text: str) -> str:

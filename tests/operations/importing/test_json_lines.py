@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from conversations import services, signals
 from conversations.models import Message, Person, Session
 from core.jobs import Priority
+from operations.importing import report
 from core.models import Job, Workspace
 from operations.importing import loading
 
@@ -87,6 +88,17 @@ def test_each_skipped_row_is_reported_with_its_place_and_cause(run, stored):
     for line, cause in causes.items():
         assert f"Skipped line {line}: {cause}" in printed.err
     assert "Skipped: 10." in printed.out
+
+
+def test_in_a_log_progress_and_skipped_rows_each_have_their_own_lines(run, monkeypatch):
+    rows = [said(" "), said(" "), said("kept")]
+    assert run(rows).err == "".join(
+        f"Skipped line {line}: text: This field may not be blank.\n" for line in (1, 2)
+    )
+    monkeypatch.setattr(report, "LOG_PAUSE", 0)
+    lines = run(rows).err.removesuffix("\n").split("\n")
+    assert {line.split()[0] for line in lines} == {"Reading:", "Skipped", "Storing:"}
+    assert all(line.isprintable() for line in lines)
 
 
 def test_a_file_of_which_no_row_is_usable_fails(run):
