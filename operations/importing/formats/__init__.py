@@ -11,14 +11,11 @@ from operations.importing.formats import chatgpt, mem0, rows, slack
 from operations.importing.options import Options
 from operations.importing.reading.archives import Part
 from operations.importing.reading.encodings import WESTERN
-from operations.importing.reading.json_documents import WRAPPERS, inherit
-from operations.importing.reading.json_values import (
-    json_records,
-    looks_like_json,
-)
+from operations.importing.reading.json_values import json_records, looks_like_json
 from operations.importing.reading.names import columns
 from operations.importing.reading.tables import table_records
 from operations.importing.reading.text import Text
+from operations.importing.reading.wrappers import inherit, lists_of_rows
 
 CHATGPT_FILE = re.compile(r"conversations(-\d+)?\.json")
 MAX_WRAPPERS = 3
@@ -65,23 +62,13 @@ def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
 def _record_entries(place: str, record: Any, options: Options, depth: int = 0) -> Iterator[Entry]:
     if not isinstance(record, dict):
         yield Skipped(place, "Expected an object.")
-    elif depth < MAX_WRAPPERS and (items := _wrapped(record)) is not None:
+    elif depth < MAX_WRAPPERS and (lists := lists_of_rows(record)):
+        items = (inherit(record, name, item) for name in lists for item in record[name])
         for number, item in enumerate(items, 1):
-            inner = f"{place}, item {number}"
-            yield from _record_entries(inner, inherit(record, item), options, depth + 1)
-    elif "mapping" in record and not _has_text(record):
+            yield from _record_entries(f"{place}, item {number}", item, options, depth + 1)
+    elif "mapping" in record and "text" not in columns(tuple(record)):
         yield from chatgpt.entries(place, record, options)
-    elif "memory" in record and not _has_text(record):
+    elif columns(tuple(record)).keys() & {"text", "memory"} == {"memory"}:
         yield mem0.entry(place, record, options)
     else:
         yield from rows.entries(place, record, options)
-
-
-def _wrapped(record: dict[str, Any]) -> list[Any] | None:
-    """A message may carry a list of its own, such as a tool's `results`."""
-    lists = (record[key] for key in WRAPPERS if isinstance(record.get(key), list))
-    return None if _has_text(record) else next(lists, None)
-
-
-def _has_text(record: dict[str, Any]) -> bool:
-    return "text" in columns(tuple(record))

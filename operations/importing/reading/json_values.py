@@ -27,7 +27,7 @@ def json_records(text: Text) -> Iterator[Record | Skipped]:
     # A first line that is cut short, above whole objects, is one bad row and not a document.
     is_cut = is_document and lines[0].startswith('{"') and "[" not in lines[0].rstrip()[-2:]
     if is_document and not (is_cut and any(map(_is_object, lines[1:]))):
-        return document_records(text, is_object=lines[0].lstrip()[0] == "{")
+        return document_records(text)
     return _lines(text)
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -42,8 +43,11 @@ class Document:
                 yield table, batch
                 batch, characters = [], 0
             table = BY_NAME[name]
-            batch.append(storable(value))
-            characters += len(str(value.get("text"))) + len(str(value.get("metadata")))
+            try:
+                characters += len(json.dumps(value, ensure_ascii=False, allow_nan=False))
+                batch.append(storable(value))
+            except (ValueError, RecursionError):
+                raise Invalid(name, "A number is not finite, or it is nested too deeply.") from None
         self._check_version()
         if batch:
             yield table, batch

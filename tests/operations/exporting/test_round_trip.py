@@ -102,6 +102,7 @@ DAMAGE = {
     "messages: .*at:": lambda text: text.replace("2024-01-01T10", "yesterday", 1),
     "memos: .*kind:": lambda text: text.replace('"kind": "fact"', '"kind": "rumour"', 1),
     "people: .*Mars": lambda text: text.replace("Europe/Kyiv", "Mars/Olympus"),
+    "not finite": lambda text: text.replace('"weight": ', '"weight": NaN, "was": ', 1),
     "'ref' is missing": lambda text: text.replace('"ref"', '"fer"', 1),
     'must begin with "format"': lambda text: json.dumps(json.loads(text), sort_keys=True),
 }

@@ -6,9 +6,8 @@ from django.core.management import CommandError
 from conversations import services, signals
 from conversations.models import Message, Person, Session
 from core.jobs import Priority
-from operations.importing import report
 from core.models import Job, Workspace
-from operations.importing import loading
+from operations.importing import loading, report
 
 
 def said(text, person="ana", session="s1", **fields):

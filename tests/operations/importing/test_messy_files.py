@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.management import CommandError
 
-from operations.importing.reading import json_events, text
+from operations.importing.reading import json_scanner, text
 
 TABLE = """session,person,text,at
 s1,zoë,"Tea, then ""café""
@@ -78,6 +78,12 @@ SAME = {
     "a request's body": json.dumps({"session": "s1", "messages": BARE}),
     "an indented body": json.dumps({"messages": BARE, "session": "s1"}, indent=2),
     "a list of conversations": json.dumps([{"id": "s1", "messages": BARE}]),
+    "another name for the list": json.dumps({"Chat History": BARE, "uuid": "s1"}, indent=2),
+    "a status beside the list": json.dumps({"message": "OK", "data": ROWS}),
+    "a preview beside the list": json.dumps([{"id": "s1", "text": "Tea", "messages": BARE}]),
+    "indented messages with lists": "".join(json.dumps(r | {"data": [{}]}, indent=2) for r in ROWS),
+    "an array, then an object": json.dumps(ROWS[:1]) + json.dumps({"rows": ROWS[1:]}),
+    "a line break left raw in an array": json.dumps(ROWS).replace("\\n", "\n"),
     "gzip": gzip.compress(LINES.encode(), mtime=0),
     "zip": zipped(history_csv=TABLE, photo_png="\0"),
 }
@@ -98,6 +104,7 @@ REFUSED = {
     "Two columns": "person,text,text\nana,a,b\n",
     "is empty": "",
     "item 1: Malformed JSON": json.dumps(ROWS)[:60],
+    "item 2: Malformed JSON on line 11": json.dumps(ROWS, indent=2).replace('"Bye"', "Bye"),
     "nested too deeply": "[" * 100_000,
     "Cannot read": zipped(history_csv=TABLE)[:60],
     "Save it as CSV": zipped(**{"[Content_Types].xml": ""}).replace(b"Content.T", b"Content_T"),
@@ -146,6 +153,17 @@ def test_an_archive_may_unpack_to_its_limit_and_no_further(run, stored, pack):
 @pytest.mark.parametrize("shape", ["{}\n", "[{}]"])
 def test_a_record_without_end_is_refused(run, monkeypatch, shape):
     monkeypatch.setattr(text, "RECORD_LIMIT", 2**21)
-    monkeypatch.setattr(json_events, "RECORD_LIMIT", 2**21)
+    monkeypatch.setattr(json_scanner, "RECORD_LIMIT", 2**21)
     with pytest.raises(CommandError, match="for one record"):
         run(shape.format(json.dumps({"text": "x" * 2**22})))
+
+
+def test_an_object_without_end_is_refused(run, monkeypatch):
+    monkeypatch.setattr(json_scanner, "RECORD_LIMIT", 1000)
+    with pytest.raises(CommandError, match="for one record"):
+        run(json.dumps({str(number): ROWS[0] for number in range(100)}, indent=2))
+
+
+def test_half_an_emoji_costs_only_itself(run, stored):
+    run(json.dumps([{"person": "ana", "text": "cut \ud83d"}, {"person": "ana", "text": "\ude00!"}]))
+    assert stored("text") == ["cut \ufffd", "\ufffd!"]
