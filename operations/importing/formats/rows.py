@@ -1,16 +1,21 @@
 """A message in a line of JSON Lines, an item of a JSON array or a row of CSV."""
 
 import json
+import math
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from rest_framework.fields import BooleanField
+
 from operations.importing.entries import Entry, Note, Said, Setting, Skipped
 from operations.importing.options import Options
-from operations.importing.reading.names import columns, role_named
+from operations.importing.reading.names import NAMES, columns, folded, role_named
+from operations.importing.reading.times import joined
 
 AS_THEY_ARE = ("shared", "emotion", "reactions", "metadata")
+YES, NO = BooleanField.TRUE_VALUES, BooleanField.FALSE_VALUES
 
 
 def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[Entry]:
@@ -18,10 +23,10 @@ def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[En
     for name in record:
         if name not in names.values():
             yield Note(f"The field {name[:50]!r} is not one that is read.")
-    row = {field: record[name] for field, name in names.items() if not _is_blank(record[name])}
+    row = {field: record[name] for field, name in names.items() if not is_blank(record[name])}
     people = row.get("people")
     if isinstance(people, str):
-        people = people.replace(";", ",").split(",")
+        people = [name.strip(' "') for name in people.strip("{}[] ").replace(";", ",").split(",")]
     if not isinstance(people, list | None):
         yield Skipped(place, "people: Expected a list of people.")
         return
@@ -42,7 +47,9 @@ def tidy_id(value: Any) -> Any:
     return unicodedata.normalize("NFC", str(value).strip())
 
 
-def _is_blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
+    if isinstance(value, float):
+        return math.isnan(value)
     return value is None or (isinstance(value, str) and not value.strip())
 
 
@@ -56,24 +63,33 @@ def _fields(row: dict[str, Any], options: Options) -> dict[str, Any]:
         fields["emotion"] = _emotion(fields["emotion"])
     if isinstance(fields.get("shared"), str):
         fields["shared"] = fields["shared"].strip().lower()
-    when = row.get("at", " ".join(str(row[n]) for n in ("date", "time") if n in row) or None)
+    when = joined(row.get("at"), row.get("date"), row.get("time"))
     said = {"id": tidy_id(row.get("id")), "role": role, "person": tidy_id(person), "at": when}
     return fields | said | {"text": _text(row.get("text", ""))}
 
 
 def _who(row: dict[str, Any]) -> tuple[Any, Any]:
-    speaker = row.get("speaker")
-    role = (
-        role_named(row["role"]) or row["role"] if "role" in row else role_named(speaker) or "user"
-    )
-    is_a_name = role == "user" and role_named(speaker) != "user"
-    return role, row.get("person", speaker if is_a_name else None)
+    speaker, person = row.get("speaker"), row.get("person")
+    names_the_assistant = isinstance(person, str) and folded(person) in NAMES["nobody"]
+    role = _role(row) or role_named(speaker) or ("assistant" if names_the_assistant else "user")
+    if role != "user":
+        return role, None if names_the_assistant else person
+    return role, speaker if person is None and role_named(speaker) != "user" else person
+
+
+def _role(row: dict[str, Any]) -> Any:
+    if "role" in row:
+        return role_named(row["role"]) or row["role"]
+    is_bot, is_user = (str(row.get(flag)).strip().lower() for flag in ("is_bot", "is_user"))
+    if is_bot in YES or is_user in NO:
+        return "assistant"
+    return "user" if is_bot in NO or is_user in YES else role_named(row.get("type"))
 
 
 def _emotion(value: Any) -> Any:
     if not isinstance(value, dict):
         return {"primary": value.strip()} if isinstance(value, str) else value
-    emotion = {name: part for name, part in value.items() if not _is_blank(part)}
+    emotion = {name: part for name, part in value.items() if not is_blank(part)}
     if isinstance(emotion.get("intensity"), str):
         with suppress(ValueError):
             emotion["intensity"] = json.loads(emotion["intensity"][:20])

@@ -1,7 +1,9 @@
 """Read CSV as spreadsheets save it: any separator, and whatever stands above the header."""
 
+import ast
 import csv
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,12 +12,16 @@ from typing import Any
 from core.errors import Invalid
 from operations.importing.entries import Skipped
 from operations.importing.reading.encodings import UNDECODED
-from operations.importing.reading.names import field_named
+from operations.importing.reading.names import NAMES, field_named
 from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, Record, Text
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 OBJECTS = ("metadata", "emotion", "reactions", "people")
+OWNERS = ("session", "person", "speaker")
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
+WHOLE = re.compile(r"\d+\.0")
+LONGEST_LITERAL = 2**16
 
 
 def table_records(text: Text) -> Iterator[Record | Skipped]:
@@ -72,6 +78,10 @@ def _record(place: str, header: list[str], cells: list[str]) -> Record | Skipped
         return Skipped(place, "It has more cells than the header. Quote text that has a separator.")
     if UNDECODED.search("".join(cells)):
         return Skipped(place, BAD_BYTES)
+    for name, cell in zip(header, _stripped(cells), strict=False):
+        # Long ids that differ only in their last digits would become one person or session.
+        if field_named(name) in (*OWNERS, "id") and ROUNDED.fullmatch(cell):
+            return Skipped(place, f"{name}: A spreadsheet rounded it to {cell}. Save it as text.")
     cells += [""] * (width - len(cells))
     return place, {
         name: _cell(name, cell) for name, cell in zip(header, cells, strict=False) if name
@@ -79,7 +89,18 @@ def _record(place: str, header: list[str], cells: list[str]) -> Record | Skipped
 
 
 def _cell(name: str, cell: str) -> Any:
-    if field_named(name) in OBJECTS and cell.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
+    field, value = field_named(name), cell.strip()
+    if field not in ("text", "memory") and value in NAMES["missing"]:
+        return None
+    if field in OWNERS and WHOLE.fullmatch(value):  # pandas, in a column that has gaps.
+        return value.removesuffix(".0")
+    return _object(value) if field in OBJECTS and value.startswith(("{", "[")) else cell
+
+
+def _object(cell: str) -> Any:
+    """JSON, or a dict or a list as Python prints it."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return json.loads(json.dumps(ast.literal_eval(cell[:LONGEST_LITERAL])))
     return cell

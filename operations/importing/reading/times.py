@@ -15,6 +15,10 @@ YEAR_FIRST = re.compile(r"(\d{4})[/.年-] ?(\d\d?)[/.月-] ?(\d\d?)(?!\d)日?[,T
 YEAR_LAST = re.compile(
     r"(?:[^\W\d]+,? )?(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])[,T ]*(.*)"
 )
+CLOCK = re.compile(r"\d\d?:\d\d.*")
+MIDNIGHT = re.compile(r"[ T]00?:00(:00(\.0+)?)?$")
+# A time of day never has two dashes, two slashes, a year after a dot or a space, or nine digits.
+DATED = re.compile(r"-.+-|/.+/|^\d+\.\d+\.\d{4}|[^\W\d]{3}.* \d{4}|^\d{9}")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 SPREADSHEET_DAYS = range(20_000, 80_000)  # 1954 to 2119
 
@@ -61,6 +65,19 @@ class Clock:
         return self.order
 
 
+def joined(at: Any, date: Any, time: Any) -> Any:
+    """One time from a row's columns, any of which may hold the day, the time of day or both."""
+    if at is not None and not CLOCK.fullmatch(_tidy(at)):
+        return at
+    clock = time if at is None else at
+    if date is None or clock is None:
+        return date if clock is None else clock
+    if DATED.search(_tidy(clock)):
+        return clock
+    day = MIDNIGHT.sub("", _tidy(date))
+    return day if ":" in day else f"{day} {_tidy(clock)}"
+
+
 def date_order(times: Iterable[tuple[str, Any]], default: str | None) -> str:
     """A day past the 12th, anywhere in the file, settles it for the whole file."""
     examples: dict[str | None, str] = {}
@@ -97,6 +114,8 @@ def _from_number(text: str) -> datetime | None:
 
 def _on(year: int, month: int, day: int, clock: str) -> datetime | None:
     date = datetime(year, month, day).date().isoformat()  # noqa: DTZ001
+    clock = re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", clock)
+    clock = re.sub(r"(?<=[+-]\d\d:\d\d)\[.*\]$", "", clock)  # Java adds the zone's name.
     with suppress(ValueError):
         return datetime.fromisoformat(f"{date} {clock}".strip())
     return _from_words(f"{date} {clock}")

@@ -37,3 +37,16 @@ def test_a_second_run_neither_reinforces_nor_undeletes(run, api):
     assert "Added nothing. Already imported: 3." in run(text, "--person", "ana").out
     assert [memo["reinforcement_count"] for memo in api.memos("ana")] == [1, 1]
     api.get("/people/ben/", expect=404)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps([{"memory": "Has a cat", "userId": "ben", "createdAt": "2024-01-05"}]),
+        "Memory,User ID,Created At,Updated At\nHas a cat,ben,2024-01-05,NULL\n",
+    ],
+)
+def test_a_memory_keeps_its_owner_however_the_fields_are_spelled(run, api, content):
+    run(content, "--person", "ana")
+    assert [memo["held_from"] for memo in api.memos("ben")] == ["2024-01-05T00:00:00Z"]
+    assert api.memos("ana") == []

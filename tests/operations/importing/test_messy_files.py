@@ -31,6 +31,10 @@ def dated(first, second):
     return TABLE.replace("2024-03-14T09:30:00Z", first).replace("2024-04-02T18:00:00Z", second)
 
 
+def apart(first, second, header=",date,time"):
+    return dated(first, second).replace(",at", header)
+
+
 def zipped(**members):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
@@ -63,9 +67,15 @@ SAME = {
     "a zone's name": dated("2024-03-14 09:30:00 UTC", "2024-04-02 14:00:00 EDT"),
     "epoch": dated("1710408600", "1712080800000"),
     "spreadsheet days": dated("45365.3958333333", "45384.75"),
-    "date and time apart": dated("2024-03-14,09:30", "2024-04-02,18:00").replace(
-        ",at", ",date,time"
+    "date and time apart": apart("2024-03-14,09:30", "2024-04-02,18:00"),
+    "a date at midnight beside the time": apart(
+        "2024-03-14 00:00:00,9:30", "2024-04-02 0:00,18:00"
     ),
+    "a whole time beside the date": apart("Thursday,2024-03-14 09:30", "2024-04-02,1712080800"),
+    "a whole date beside the time": apart("2024-03-14 09:30,09:30", "2024-04-02T18:00Z,18:00"),
+    "a timestamp with no day": apart("14.3.2024,09:30", "2.4.2024,6:00 PM", ",date,timestamp"),
+    "dots in the time": dated("14.3.2024 9.30.00", "2024-04-02 18.00.00"),
+    "Java's zones": dated("2024-03-14T10:30+01:00[Europe/Paris]", "2024-04-02T18:00+00:00[UTC]"),
     "clean lines": LINES,
     "UTF-16 lines": LINES.replace("\n", "\r\n").encode("utf-16"),
     "a fence": f"```json\n{LINES}```\n",
