@@ -1,6 +1,7 @@
 """Slack's export: lists of people and of conversations, and a file for each conversation's day."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -76,7 +77,7 @@ def _settings(parts: list[Part], bots: set[str]) -> Iterator[tuple[PurePosixPath
                 people = tuple(id for id in room.get("members") or () if id not in bots)
                 setting = replace(setting, kind="chat", people=people)
             for folder in filter(None, [name, room.get("id")]):
-                yield part.path.parent / folder, setting
+                yield part.path.parent / unicodedata.normalize("NFC", folder), setting
 
 
 def _day(
@@ -89,28 +90,43 @@ def _day(
         for number, message in enumerate(_listed(part), 1):
             place = f"{part.path}, item {number}"
             try:
-                yield _message(place, message, room, names, bots)
+                yield from _entries(place, message, room, names, bots)
             except MISSHAPEN:
                 yield Skipped(place, "It is not shaped like a Slack message.")
     except Invalid as error:
         yield Skipped(f"the rest of {part.path}", error.message)
 
 
-def _message(
+def _entries(
     place: str, message: dict[str, Any], room: Setting, names: dict[str, str], bots: set[str]
-) -> Entry:
+) -> Iterator[Entry]:
     if message.get("subtype") not in SPEECH:
-        return Note("Notices, such as who joined a channel, were left out.")
-    is_bot = message.get("user") in bots or message.get("subtype") == "bot_message"
+        yield Note("Notices, such as who joined a channel, were left out.")
+        return
+    if comment := message.get("comment"):
+        message = message | {"user": comment["user"], "text": comment["comment"], "files": ()}
+    user = message.get("user")
+    # People from another organisation are in no list, but their messages name them.
+    if user not in names and message.get("user_profile") and not message.get("bot_id"):
+        yield (guest := _profile({"id": message["user"], "profile": message["user_profile"]}))
+        names[guest.person] = guest.display_name
+    # What a person posts through an app has a `bot_id` too.
+    is_app = message.get("subtype") == "bot_message" or (
+        message.get("bot_id") and user not in names
+    )
+    is_bot = user in bots or bool(is_app)
+    if not (text := readable(message, names, is_bot=is_bot)).strip():
+        yield Note("Messages with no words and no file name were left out.")
+        return
     reactions = message.get("reactions") or ()
     fields = {
         "id": message["ts"],
         "at": message["ts"],
         "role": "assistant" if is_bot else "user",
         "person": None if is_bot else message["user"],
-        "text": readable(message, names),
+        "text": text,
         "reactions": {r["name"]: r.get("count") or len(r.get("users", ())) for r in reactions},
     }
     if (root := message.get("thread_ts")) not in (None, message["ts"]):
         room = replace(room, id=f"{room.id}:{root}", thread_of=(room.id, root), metadata={})
-    return Said(place, fields, room)
+    yield Said(place, fields, room)

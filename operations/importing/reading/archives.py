@@ -3,10 +3,11 @@
 import gzip
 import io
 import lzma
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -16,6 +17,7 @@ from core.errors import Invalid, TooLarge
 
 DATA = {".json", ".jsonl", ".ndjson", ".csv", ".tsv"}
 DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError)
+UTF8_FLAG = 0x800
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ def _magic(path: Path) -> bytes:
 
 
 def _plain(file: Path, name: str) -> Part:
-    return Part(PurePosixPath(name), file.stat().st_size, lambda: file.open("rb"))
+    return Part(_path(name), file.stat().st_size, lambda: file.open("rb"))
 
 
 def _holds_data(path: PurePosixPath) -> bool:
@@ -96,7 +98,20 @@ def _members(archive: zipfile.ZipFile, limit_mb: int) -> list[Part]:
         raise Invalid(None, "The archive is not compressed with Deflate. Unpack it first.")
     if any(info.flag_bits & 1 for info in members):
         raise Invalid(None, "The archive has a password. Unpack it first.")
-    return [Part(PurePosixPath(m.filename), m.file_size, partial(archive.open, m)) for m in members]
+    return [Part(_member_path(m), m.file_size, partial(archive.open, m)) for m in members]
+
+
+def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
+    """Some archivers write names in UTF-8 without the flag that says so."""
+    if not member.flag_bits & UTF8_FLAG:
+        with suppress(UnicodeError):
+            return _path(member.filename.encode("cp437").decode())
+    return _path(member.filename)
+
+
+def _path(name: str) -> PurePosixPath:
+    """macOS stores a name's accents apart from their letters."""
+    return PurePosixPath(unicodedata.normalize("NFC", name))
 
 
 def _gunzipped(path: Path, limit_mb: int) -> Part:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,46 @@ def test_private_channels_and_direct_messages_keep_their_audience(run, folder, s
     assert readers["Just us."] == ["UA", "UE"]
     assert "Whose?" not in readers
     assert "unlisted/2023-11-14.json: No list names its folder" in printed.err
+
+
+def add_day(folder, *messages):
+    (folder / "Acme" / "general" / "2023-11-16.json").write_text(json.dumps(messages))
+
+
+def test_apps_and_guests_that_no_list_names_are_told_apart(run, folder, stored, api):
+    add_day(
+        folder,
+        post("U9", 60, "An app.", bot_id="B1"),
+        post(None, 61, "A webhook.", bot_id="B2"),
+        post("UA", 62, "Through an app.", bot_id="B1"),
+        post("U7", 63, "A guest.", user_profile={"real_name": "Gil Costa"}),
+        post(
+            None, 64, "A comment", subtype="file_comment", comment={"user": "UB", "comment": "Ok"}
+        ),
+        post("UA", 65, "", files=[{"mode": "hidden_by_limit"}]),
+    )
+    assert "Skipped: 1." in run(folder).out
+    assert {
+        ("An app.", "assistant", None),
+        ("A webhook.", "assistant", None),
+        ("Through an app.", "user", "UA"),
+        ("A guest.", "user", "U7"),
+        ("Ok", "user", "UB"),
+    } <= set(stored("text", "role", "person"))
+    assert api.get("/people/U7/")["display_name"] == "Gil Costa"
+
+
+def test_a_forwarded_message_is_quoted_and_not_said(run, folder, stored):
+    add_day(folder, post("UA", 60, "", attachments=[{"text": "I am diabetic.\nI need insulin."}]))
+    run(folder)
+    assert "> I am diabetic.\n> I need insulin." in stored("text")
+
+
+@pytest.mark.parametrize("name", ["caf\u00e9", "cafe\u0301"])
+def test_a_channels_folder_is_found_however_the_zip_spells_its_accents(run, stored, tmp_path, name):
+    stand_in = "#" * len(name.encode())
+    with zipfile.ZipFile(path := tmp_path / "export.zip", "w") as archive:
+        archive.writestr("channels.json", json.dumps([{"id": "C1", "name": "caf\u00e9"}]))
+        archive.writestr(f"{stand_in}/2023-11-14.json", json.dumps([post("UA", 10, "Salut.")]))
+    run(path.read_bytes().replace(f"{stand_in}/".encode(), f"{name}/".encode()))
+    assert stored("session", "text") == [("C1", "Salut.")]
