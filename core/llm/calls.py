@@ -18,6 +18,7 @@ from core.models import Workspace
 from core.upstream import describe_failure, openai_client
 
 PROBE = threading.Lock()
+MOST_TOKENS = 10**8
 
 
 @functools.cache
@@ -85,6 +86,9 @@ def _send(workspace: Workspace, request: dict[str, Any]) -> str | None:
     choice = next(iter(getattr(response, "choices", None) or []), None)
     text = getattr(getattr(choice, "message", None), "content", None)
     text = text if isinstance(text, str) else ""
-    reported = getattr(getattr(response, "usage", None), "total_tokens", None)
-    count_tokens(workspace, reported or (len(str(request["messages"])) + len(text)) // 3)
+    reported: Any = getattr(getattr(response, "usage", None), "total_tokens", None)
+    # The SDK checks no types, and a count that is negative or not a number would break the cap.
+    is_a_count = isinstance(reported, int) and 0 < reported < MOST_TOKENS
+    estimate = (len(str(request["messages"])) + len(text)) // 3
+    count_tokens(workspace, reported if is_a_count else estimate)
     return "" if getattr(choice, "finish_reason", None) == "length" else text

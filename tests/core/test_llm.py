@@ -57,6 +57,16 @@ def test_a_cut_off_reply_is_asked_for_again_and_both_calls_count(workspace, llm)
     assert LlmUsage.objects.values_list("calls", "tokens").get() == (2, 20)
 
 
+@pytest.mark.parametrize("reported", [None, -1, "many", 10**30])
+def test_tokens_are_estimated_when_the_server_reports_no_real_count(workspace, llm, reported):
+    reply = completion('{"themes": ["a"]}')
+    reply.body["usage"]["total_tokens"] = reported
+    llm.script(reply)
+
+    assert themes(workspace) == ["a"]
+    assert 10 < LlmUsage.objects.get().tokens < 1000
+
+
 def test_a_server_that_refuses_structured_output_is_asked_plainly(workspace, llm):
     llm.script(failure(400), {"themes": ["a"]})
 
