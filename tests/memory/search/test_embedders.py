@@ -41,15 +41,19 @@ def test_words_are_matched_if_the_embedder_has_never_answered(api, upstream, set
 
 
 def test_vectors_of_another_width_are_refused_and_nothing_is_lost(api, remote, settings):
-    settings.MEMOTIDE_EMBEDDER = "openai:hashing"
+    settings.MEMOTIDE_EMBEDDER, remote.width = "openai:hashing", 1536
     active_model()
-    remote.width = 32
+    remote.width = 768
     api.store("ana", SISTER)
     drain()
-    assert "returned 32 numbers" in Job.objects.get(kind="memory.embed_messages").error
-    remote.width = 64
+    assert "returned 768 numbers" in Job.objects.get(kind="memory.embed_messages").error
+    status = api.get("/status/")
+    assert status["pending"] > 0 == status["failed"]
+    assert "returned 768 numbers" in status["errors"][0]
+    remote.width = 1536
     Job.objects.update(run_after=timezone.now())
     drain()
+    assert (api.get("/status/"), api.texts("ana")) == ({"pending": 0, "failed": 0}, [SISTER])
     assert MessageVector.objects.count() == 1
 
 
