@@ -33,7 +33,12 @@ def database_setting(url: str, *, pool_size: int) -> dict[str, Any]:
         "ENGINE": "config.postgresql",
         "NAME": options.pop("dbname"),
         **{name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")},
-        "OPTIONS": {**options, "pool": {**POOL_DEFAULTS, "min_size": 1, "max_size": pool_size}},
+        "OPTIONS": {
+            **options,
+            # Applies to core.prepared alone, since Django's own cursors never prepare.
+            "prepare_threshold": 1,
+            "pool": {**POOL_DEFAULTS, "min_size": 1, "max_size": pool_size},
+        },
     }
 
 

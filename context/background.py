@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from context.change import Change
 from context.curation.avoidance import Avoidance
 from context.intent import Depth
@@ -15,6 +17,7 @@ from context.topics import gives_away
 from context.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
+from core.prepared import Param, prepared
 from memory.search.terms import terms
 
 VETOED_READ, VETOED_CHARACTERS = 100, 2000
@@ -80,7 +83,7 @@ def read_background(
     )
     if (person := turn.alone) is None:
         return shared
-    reading = person.health_readings.filter(day=turn.at.date()).first()
+    reading = _reading().first(person=person.pk, day=turn.at.date())
     return replace(
         shared,
         health=Health(reading, person.health_baseline) if reading else None,
@@ -123,10 +126,21 @@ def _mood(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> Moo
     if not depth.leaves_session:
         return None
     today = turn.at.date()
-    mood = person.moods.filter(day__range=(today - MOOD_LASTS, today)).order_by("day").last()
+    mood = _latest_mood().first(person=person.pk, since=today - MOOD_LASTS, day=today)
     if mood and not avoidance.allows(mood.note):
         return MoodSnapshot(day=mood.day, mean=mood.mean)
     return mood
+
+
+@prepared
+def _reading() -> QuerySet[HealthReading]:
+    return HealthReading.objects.filter(person=Param("person"), day=Param("day"))
+
+
+@prepared
+def _latest_mood() -> QuerySet[MoodSnapshot]:
+    moods = MoodSnapshot.objects.filter(person=Param("person"))
+    return moods.filter(day__gte=Param("since"), day__lte=Param("day")).order_by("-day")[:1]
 
 
 def _relationship(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> Relationship:

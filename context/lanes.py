@@ -3,18 +3,30 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from context.emotions import Emotion, EmotionalState, emotional_state
 from context.models import Lane
 from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
 from conversations.services import update_session
+from core.prepared import Param, prepared
 from core.text import digest
 
 
 def find_lane(session: Session, person: Person, readers: Readers) -> Lane:
     """The stored lane, or an unsaved one."""
-    key = {"session": session, "person": person, "readers": _hash(readers)}
-    return Lane.objects.filter(**key).first() or Lane(**key)
+    key = _hash(readers)
+    lane = _lane().first(session=session.pk, person=person.pk, readers=key) or Lane(readers=key)
+    lane.session, lane.person = session, person
+    return lane
+
+
+@prepared
+def _lane() -> QuerySet[Lane]:
+    return Lane.objects.filter(
+        session=Param("session"), person=Param("person"), readers=Param("readers")
+    )
 
 
 def felt_lately(

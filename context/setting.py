@@ -9,13 +9,13 @@ from context.turn import Turn
 from context.wishes import wishes_of
 from conversations.audiences import Readers, readers_for
 from conversations.models import Message, Person, Session
-from conversations.selectors import get_message
+from conversations.selectors import find_people, find_session, get_message
 from core.errors import Invalid, NotFound
 from core.models import Workspace
 
 
 def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
-    session = _find_session(workspace, request.session)
+    session = find_session(workspace, request.session) if request.session else None
     readers = readers_for(
         workspace,
         audience=request.audience,
@@ -43,12 +43,6 @@ def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
     )
 
 
-def _find_session(workspace: Workspace, id: str | None) -> Session | None:
-    if not id:
-        return None
-    return workspace.sessions.prefetch_related("people").filter(external_id=id).first()
-
-
 def _find_people(
     readers: Readers, session: Session | None, name: str | None
 ) -> tuple[Person | None, list[Person]]:
@@ -57,12 +51,10 @@ def _find_people(
         name = readers.names[0]
     names = {*readers.names, *([name] if name else ())}
     people = (
-        [person for person in session.people.all() if person.external_id in names]
-        if session
-        else []
+        [person for person in session.members if person.external_id in names] if session else []
     )
     if len(people) < len(names):
-        people = list(readers.workspace.people.filter(external_id__in=names))
+        people = find_people(readers.workspace, names)
     return next((person for person in people if person.external_id == name), None), people
 
 

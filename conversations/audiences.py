@@ -3,12 +3,22 @@
 from collections.abc import Iterable, Sequence
 
 from conversations.models import Audience, Person, Session
-from conversations.models.audiences import Readers
+from conversations.models.audiences import ANY_READERS, AnyReaders, Readers
+from conversations.selectors import find_people, find_session
 from core.errors import Conflict, Invalid
 from core.models import Workspace
 from core.text import digest
 
-__all__ = ["WORKSPACE", "Readers", "audience_of", "intersection", "readers_for", "readers_named"]
+__all__ = [
+    "ANY_READERS",
+    "WORKSPACE",
+    "AnyReaders",
+    "Readers",
+    "audience_of",
+    "intersection",
+    "readers_for",
+    "readers_named",
+]
 
 WORKSPACE = "workspace"
 STRANGER = 0  # Stands for someone we have never met, who is in no audience but the workspace.
@@ -51,7 +61,7 @@ def readers_named(workspace: Workspace, names: Sequence[str] | str | None) -> Re
         return Readers(workspace)
     if isinstance(names, str) or not names:
         raise Invalid("audience", 'Expected a list of people, or "workspace".')
-    known = dict(workspace.people.filter(external_id__in=names).values_list("external_id", "pk"))
+    known = {person.external_id: person.pk for person in find_people(workspace, names)}
     keys = frozenset(known.get(name, STRANGER) for name in names)
     return Readers(workspace, keys, tuple(sorted(set(names))))
 
@@ -70,7 +80,7 @@ def readers_for(
         return readers_named(workspace, [person] if person else None)
     row = session
     if not isinstance(row, Session):
-        if (found := workspace.sessions.filter(external_id=session).first()) is None:
+        if (found := find_session(workspace, row)) is None:
             raise Invalid(
                 "audience",
                 f"It is required, since session {session!r} is unknown. List who will read the "
@@ -83,7 +93,7 @@ def readers_for(
 def _readers_of(workspace: Workspace, session: Session, person: str | None) -> Readers:
     if session.kind == Session.Kind.CHANNEL:
         return Readers(workspace)
-    people = list(session.people.all())
+    people = session.members
     if person and person not in {member.external_id for member in people}:
         raise Conflict("person", f"{person!r} is not in session {session.external_id!r}.")
     if session.kind == Session.Kind.PARTNER and person:

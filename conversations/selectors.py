@@ -1,9 +1,27 @@
 """Find rows by the ids that clients chose."""
 
+from collections.abc import Iterable
+
+from django.db.models import F, QuerySet
+
 from conversations.models import Message, Person, Session
 from conversations.models.audiences import Readers
 from core.errors import NotFound
 from core.models import Workspace
+from core.prepared import AnyOf, Param, prepared
+
+
+def find_people(workspace: Workspace, external_ids: Iterable[str]) -> list[Person]:
+    people = _people().all(workspace=workspace.pk, ids=list(external_ids))
+    for person in people:
+        person.workspace = workspace
+    return people
+
+
+def find_session(workspace: Workspace, external_id: str) -> Session | None:
+    if session := _session().first(workspace=workspace.pk, id=external_id):
+        session.workspace = workspace
+    return session
 
 
 def get_person(workspace: Workspace, external_id: str) -> Person:
@@ -29,3 +47,14 @@ def get_message(
     if message := messages.filter(**place, external_id=external_id).first():
         return message
     raise NotFound("message", f"There is no message {external_id!r}.")
+
+
+@prepared
+def _people() -> QuerySet[Person]:
+    named = AnyOf(F("external_id"), Param("ids"))
+    return Person.objects.filter(named, workspace=Param("workspace"))
+
+
+@prepared
+def _session() -> QuerySet[Session]:
+    return Session.objects.filter(workspace=Param("workspace"), external_id=Param("id"))

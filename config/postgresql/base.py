@@ -6,6 +6,9 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
+# Enough for search and context. Each kept plan takes memory in the server.
+PREPARED_STATEMENTS = 40
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> psycopg.Connection:
@@ -13,6 +16,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         while True:
             connection: psycopg.Connection = super().get_new_connection(conn_params)
             if not (self.pool and _has_hung_up(connection)):
+                connection.prepared_max = PREPARED_STATEMENTS
                 return connection
             connection.close()
             self.pool.putconn(connection)

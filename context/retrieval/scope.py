@@ -1,12 +1,14 @@
 """What one turn may recall at all: the visibility rule, then the switches and trust."""
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from context.candidates import Reason
 from context.intent import Depth
 from context.retrieval.wants import Want
 from context.turn import Turn
+from conversations.audiences import AnyReaders, Readers
 from conversations.models import Message, Session
+from core.prepared import AnyOf, Param
 from memory.models import Memo, Reinforcement
 from memory.models.memos import MemoQuerySet
 
@@ -14,9 +16,9 @@ Kind = Memo.Kind
 AGREED = (Kind.AGREEMENT, Kind.EXPERIMENT)
 
 
-def usable_memos(turn: Turn) -> MemoQuerySet:
-    memos = Memo.objects.visible_to(turn.readers).active().select_related("person", "audience")
-    return memos if turn.wishes.remember_agreements else memos.exclude(kind__in=AGREED)
+def usable_memos(readers: Readers | AnyReaders, *, agreements: bool = True) -> MemoQuerySet:
+    memos = Memo.objects.visible_to(readers).active().select_related("person", "audience")
+    return memos if agreements else memos.exclude(kind__in=AGREED)
 
 
 def recallable_memos(turn: Turn) -> Q:
@@ -31,7 +33,7 @@ def recallable_memos(turn: Turn) -> Q:
 
 def subject_of(turn: Turn, want: Want) -> Q:
     """A colleague's goals, told in a channel, are visible but no part of this person's coaching."""
-    return close(turn) if _reaches_others(want) else _present(turn)
+    return close_to(present(turn)) if _reaches_others(want) else _about(present(turn))
 
 
 def concerns(turn: Turn, memo: Memo, want: Want) -> bool:
@@ -41,12 +43,16 @@ def concerns(turn: Turn, memo: Memo, want: Want) -> bool:
 
 
 def is_present(turn: Turn, person: int | None) -> bool:
-    return person is None or person in _people(turn)
+    return person is None or person in present(turn)
 
 
-def close(turn: Turn) -> Q:
-    """About someone present, or shared with them by name, as with a carer or a partner."""
-    return _present(turn) | Q(audience__people__isnull=False)
+def present(turn: Turn) -> list[int]:
+    return [*(turn.readers.people or ()), *([turn.speaker.pk] if turn.speaker else ())]
+
+
+def close_to(people: list[int] | Param) -> Q:
+    """About one of them, or shared with them by name, as with a carer or a partner."""
+    return _about(people) | Q(audience__people__isnull=False)
 
 
 def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
@@ -79,9 +85,5 @@ def _reaches_others(want: Want) -> bool:
     return want.reason == Reason.PLANNED or want.kinds == (Kind.OPEN_LOOP,)
 
 
-def _people(turn: Turn) -> set[int]:
-    return {*(turn.readers.people or ()), *([turn.speaker.pk] if turn.speaker else ())}
-
-
-def _present(turn: Turn) -> Q:
-    return Q(person=None) | Q(person__in=_people(turn))
+def _about(people: list[int] | Param) -> Q:
+    return Q(person=None) | Q(AnyOf(F("person"), people))

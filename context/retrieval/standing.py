@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from context.candidates import Candidate, Reason, Slot, slot_of
 from context.retrieval import scope
 from context.turn import Turn
+from conversations.audiences import ANY_READERS
+from core.prepared import Param, prepared
 from memory.models import Memo
 
 Kind = Memo.Kind
@@ -18,13 +20,23 @@ REMINDER_OVERDUE_FOR = timedelta(days=7)
 
 
 def fetch_standing(turn: Turn, *, with_due: bool) -> list[Candidate]:
-    horizon = turn.now + timedelta(hours=turn.policy.due_within_hours)
-    due = Q(due_at__lte=horizon) | Q(due_at=None, loop_type=Memo.LoopType.MEDICATION)
-    unasked = Q(kind__in=TO_HONOUR) | (Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & due)
-    memos = scope.usable_memos(turn).filter(Q(pinned=True) | (unasked & scope.close(turn)))
-    memos = memos.order_by(F("due_at").desc(nulls_first=True), "pk")[:MAX_STANDING]
+    memos = _standing(agreements=turn.wishes.remember_agreements).all(
+        **turn.readers.params,
+        present=scope.present(turn),
+        horizon=turn.now + timedelta(hours=turn.policy.due_within_hours),
+    )
     reasons = ((memo, _reason(turn, memo, with_due=with_due)) for memo in memos)
     return [Candidate(memo, _slot(memo), reason=why, kept=True) for memo, why in reasons if why]
+
+
+@prepared
+def _standing(*, agreements: bool) -> QuerySet[Memo]:
+    due = Q(due_at__lte=Param("horizon")) | Q(due_at=None, loop_type=Memo.LoopType.MEDICATION)
+    unasked = Q(kind__in=TO_HONOUR) | (Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & due)
+    memos = scope.usable_memos(ANY_READERS, agreements=agreements).filter(
+        Q(pinned=True) | (unasked & scope.close_to(Param("present")))
+    )
+    return memos.order_by(F("due_at").desc(nulls_first=True), "pk")[:MAX_STANDING]
 
 
 def _slot(memo: Memo) -> Slot:

@@ -19,7 +19,7 @@ def fetch_wanted(turn: Turn, wants: Sequence[Want]) -> list[Candidate]:
     """One query, however many wants there are."""
     if not wants:
         return []
-    recallable = scope.usable_memos(turn).filter(scope.recallable_memos(turn))
+    recallable = scope.usable_memos(turn.readers).filter(scope.recallable_memos(turn))
     latest = recallable.order_by("-last_reinforced_at", "-pk")
     first, *rest = (
         latest.filter(want.condition(turn.now), scope.subject_of(turn, want))[
@@ -35,7 +35,9 @@ def fetch_wanted(turn: Turn, wants: Sequence[Want]) -> list[Candidate]:
 def fetch_for_playbook(turn: Turn, effects: Effects) -> list[Candidate]:
     if not (effects.wanted or effects.probes):
         return []
-    eligible = scope.usable_memos(turn).filter(
-        scope.recallable_memos(turn), scope.close(turn), ~Q(kind=Memo.Kind.BOUNDARY)
+    eligible = scope.usable_memos(turn.readers).filter(
+        scope.recallable_memos(turn),
+        scope.close_to(scope.present(turn)),
+        ~Q(kind=Memo.Kind.BOUNDARY),
     )
     return [Candidate(memo, slot_of(memo)) for memo in wanted_memos(eligible, effects, turn.now)]

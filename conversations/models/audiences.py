@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from conversations.models.people import Person
 from core.models import Workspace
+from core.prepared import Param
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -37,21 +38,37 @@ class Readers:
     def label(self) -> str | list[str]:
         return "workspace" if self.people is None else list(self.names)
 
+    @property
+    def params(self) -> dict[str, Any]:
+        """Their values, for a prepared query that was written for `ANY_READERS`."""
+        people = None if self.people is None else list(self.people)
+        return {"workspace": self.workspace.pk, "people": people}
+
     def are_only(self, person: Person | None) -> bool:
         """Whether what is private to this person, such as their profile, may be used."""
         return person is not None and self.people == {person.pk}
 
 
+class AnyReaders:
+    """Stands in for readers in a prepared query."""
+
+    # No array contains NULL, so the rule holds for the whole workspace too.
+    params: dict[str, Any] = {"workspace": Param("workspace"), "people": Param("people")}
+
+
+ANY_READERS = AnyReaders()
+
+
 class AudienceQuerySet(models.QuerySet["Audience"]):
-    def including(self, workspace_id: int, people: Iterable[int] | None) -> Self:
+    def including(self, workspace: int | Param, people: list[int] | Param | None) -> Self:
         """Audiences that hold every one of these people; None stands for the whole workspace."""
         rule = Q(people__isnull=True)
         if people is not None:
-            rule |= Q(people__contains=list(people))
-        return self.filter(rule, workspace=workspace_id)
+            rule |= Q(people__contains=people)
+        return self.filter(rule, workspace=workspace)
 
-    def visible_to(self, readers: Readers) -> Self:
-        return self.including(readers.workspace.pk, readers.people)
+    def visible_to(self, readers: Readers | AnyReaders) -> Self:
+        return self.including(**readers.params)
 
 
 class Audience(models.Model):
@@ -96,5 +113,5 @@ class Audience(models.Model):
 class VisibleQuerySet(models.QuerySet[Row]):
     """For every model that has an `audience`."""
 
-    def visible_to(self, readers: Readers) -> Self:
+    def visible_to(self, readers: Readers | AnyReaders) -> Self:
         return self.filter(audience__in=Audience.objects.visible_to(readers))

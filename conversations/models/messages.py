@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from conversations.models.audiences import Audience, Readers, VisibleQuerySet
+from conversations.models.audiences import AnyReaders, Audience, Readers, VisibleQuerySet
 from conversations.models.people import Person
 from conversations.models.sessions import Session
 from core.models import Workspace
@@ -11,7 +11,7 @@ from core.text import digest
 
 
 class MessageQuerySet(VisibleQuerySet["Message"]):
-    def recallable_by(self, readers: Readers) -> Self:
+    def recallable_by(self, readers: Readers | AnyReaders) -> Self:
         """What may go into a search result, a summary or a prompt."""
         return self.visible_to(readers).filter(withheld=False)
 

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -7,6 +8,7 @@ from django.utils import timezone
 from conversations.models.audiences import Readers
 from conversations.models.people import Person
 from core.models import Workspace
+from core.prepared import Param, prepared
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -61,3 +63,13 @@ class Session(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+    @cached_property
+    def members(self) -> list[Person]:
+        """Its people, read once. A writer, who may have changed them, asks `people`."""
+        return _members().all(session=self.pk)
+
+
+@prepared
+def _members() -> models.QuerySet[Person]:
+    return Person.objects.filter(sessions=Param("session"))

@@ -1,13 +1,16 @@
 """What is distilled from one lane of a session: its messages that one audience may see."""
 
+from typing import Any
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from conversations.models.audiences import Audience, VisibleQuerySet
 from conversations.models.messages import Message
 from conversations.models.sessions import Session
 from core.models import Workspace
+from core.prepared import AnyOf, Param, prepared
 
 
 class Summary(models.Model):
@@ -40,13 +43,21 @@ class Summary(models.Model):
     @property
     def covered(self) -> Q:
         """Selects the messages that it stands for."""
-        links = Summary.sources.through.objects.filter(summary=self.pk)
-        return Q(pk__in=links.values("message"))
+        return self.covering(self.pk)
+
+    @staticmethod
+    def covering(summary: int | Param) -> Q:
+        return Q(pk__in=Summary.sources.through.objects.filter(summary=summary).values("message"))
 
     def covered_among(self, messages: list[Message]) -> set[Message]:
-        links = Summary.sources.through.objects.filter(summary=self.pk, message__in=messages)
-        keys = set(links.values_list("message", flat=True))
-        return {message for message in messages if message.pk in keys}
+        keys = set(_sources().all(summary=self.pk, ids=[message.pk for message in messages]))
+        return {message for message in messages if (message.pk,) in keys}
+
+
+@prepared
+def _sources() -> models.QuerySet[Any, Any]:
+    links = Summary.sources.through.objects.filter(summary=Param("summary"))
+    return links.filter(AnyOf(F("message"), Param("ids"))).values_list("message")
 
 
 class SessionThemes(models.Model):

@@ -1,12 +1,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Func, IntegerField
+from django.db.models import Count, Func, IntegerField, Q, QuerySet
 
-from conversations.audiences import Readers, fingerprint_of
+from conversations.audiences import ANY_READERS, Readers, fingerprint_of
 from conversations.models import Session, SessionThemes, Summary
 from conversations.summaries.words import stem
+from core.prepared import Param, prepared
 
 ROWS_READ = 40
 THEMES_SHOWN = 8
@@ -21,9 +23,7 @@ class PriorThemes:
 
 def summary_for(session: Session, readers: Readers) -> Summary | None:
     """Of the summaries that they may see, the one that covers most."""
-    return (
-        Summary.objects.visible_to(readers).filter(session=session).order_by("message_count").last()
-    )
+    return _widest_summary().first(**readers.params, session=session.pk)
 
 
 def themes_for(session: Session, readers: Readers) -> list[str]:
@@ -34,24 +34,46 @@ def themes_for(session: Session, readers: Readers) -> list[str]:
 
 def prior_themes(readers: Readers, session: Session | None, at: datetime) -> PriorThemes:
     """Themes of earlier sessions among the same people: recurring ones first, then recent ones."""
-    earlier = SessionThemes.objects.visible_to(readers).filter(
-        company__workspace=readers.workspace,
-        company__fingerprint=fingerprint_of(_company(readers, session)),
-        last_message_at__lte=at,
-    )
-    earlier = earlier.exclude(session=session) if session else earlier
-    latest = earlier.order_by("-last_message_at", _narrowness())[:ROWS_READ]
-    rows = list(latest.values_list("session", "themes", "last_message_at"))
+    company = fingerprint_of(_company(readers, session))
+    values = readers.params | {"company": company, "at": at, "but": session.pk if session else 0}
+    rows = _latest_themes().all(**values)
     by_session: dict[int, dict[str, str]] = {}
     for session_id, themes, _ in rows:
         by_session.setdefault(session_id, {}).update({_key(theme): theme for theme in themes})
     counts = Counter(key for themes in by_session.values() for key in themes)
     wording = {k: theme for themes in reversed(by_session.values()) for k, theme in themes.items()}
-    total = earlier.values("session").distinct().count() if len(rows) == ROWS_READ else 0
+    counted = _session_count().first(**values) if len(rows) == ROWS_READ else None
     return PriorThemes(
         themes=[wording[key] for key, _ in counts.most_common(THEMES_SHOWN)],
-        session_count=total or len(by_session),
+        session_count=counted[0] if counted else len(by_session),
         last_session_at=rows[0][2] if rows else None,
+    )
+
+
+@prepared
+def _widest_summary() -> QuerySet[Summary]:
+    summaries = Summary.objects.visible_to(ANY_READERS).filter(session=Param("session"))
+    return summaries.order_by("-message_count")[:1]
+
+
+@prepared
+def _latest_themes() -> QuerySet[SessionThemes, Any]:
+    latest = _earlier().order_by("-last_message_at", _narrowness())[:ROWS_READ]
+    return latest.values_list("session", "themes", "last_message_at")
+
+
+@prepared
+def _session_count() -> QuerySet[SessionThemes, Any]:
+    counts = _earlier().values("company").annotate(sessions=Count("session", distinct=True))
+    return counts.values_list("sessions")
+
+
+def _earlier() -> QuerySet[SessionThemes]:
+    return SessionThemes.objects.visible_to(ANY_READERS).filter(
+        ~Q(session=Param("but")),
+        company__workspace=Param("workspace"),
+        company__fingerprint=Param("company"),
+        last_message_at__lte=Param("at"),
     )
 
 
@@ -62,7 +84,7 @@ def _company(readers: Readers, session: Session | None) -> frozenset[int] | None
         return None
     if session.kind == Session.Kind.REFLECTION:
         return readers.people
-    return frozenset(person.pk for person in session.people.all())
+    return frozenset(person.pk for person in session.members)
 
 
 def _narrowness() -> Func:

@@ -1,12 +1,12 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection
 from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from core.models import ApiKey
+from core.prepared import fetch
 
 WINDOW = timedelta(minutes=1)
 
@@ -23,9 +23,8 @@ class KeyThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
         key, now = request.auth, timezone.now()
         assert isinstance(key, ApiKey)
-        with connection.cursor() as cursor:
-            cursor.execute(COUNT_REQUEST, {"key": key.pk, "now": now, "expired": now - WINDOW})
-            count, since = cursor.fetchone()
+        values = {"key": key.pk, "now": now, "expired": now - WINDOW}
+        [(count, since)] = fetch(COUNT_REQUEST, values)
         self.seconds_left = (since + WINDOW - now).total_seconds()
         return count <= key.workspace.policy.limits.requests_per_minute
 

@@ -2,8 +2,10 @@ from typing import TYPE_CHECKING
 
 from django.apps import apps
 from django.conf import settings
+from django.db.models import QuerySet
 
 from core.embeddings.providers import embedder_for, profile_of
+from core.prepared import prepared
 
 if TYPE_CHECKING:
     from core.models import EmbeddingModel
@@ -13,12 +15,15 @@ __all__ = ["active_model", "embedder_for", "register_model"]
 
 def active_model() -> "EmbeddingModel":
     """The model that searches use. The setting chooses the first; a backfill changes it."""
-    models = apps.get_model("core", "EmbeddingModel").objects
-    # Every search asks, and building this query with the ORM takes longer than running it.
-    for model in models.raw("SELECT * FROM core_embeddingmodel WHERE active"):
-        return model
-    register_model(name=settings.MEMOTIDE_EMBEDDER, active=True)
-    return models.get(active=True)
+    if not (found := _active().all()):
+        register_model(name=settings.MEMOTIDE_EMBEDDER, active=True)
+        found = _active().all()
+    return found[0]
+
+
+@prepared
+def _active() -> "QuerySet[EmbeddingModel]":
+    return apps.get_model("core", "EmbeddingModel").objects.filter(active=True)
 
 
 def register_model(*, name: str, active: bool = False) -> None:

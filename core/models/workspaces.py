@@ -3,6 +3,7 @@ from django.db import models
 from rest_framework_api_key.models import AbstractAPIKey, BaseAPIKeyManager
 
 from core.policy import Policy
+from core.prepared import Param, prepared
 
 DEFAULT_POLICY = Policy()
 
@@ -34,8 +35,19 @@ class ApiKeyManager(BaseAPIKeyManager):
     def get_usable_keys(self) -> models.QuerySet:
         return super().get_usable_keys().select_related("workspace")
 
+    def get_from_key(self, key: str) -> "ApiKey":
+        found = _usable_key().first(prefix=key.partition(".")[0])
+        if found is None or not found.is_valid(key):
+            raise ApiKey.DoesNotExist
+        return found
+
 
 class ApiKey(AbstractAPIKey):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="api_keys")
 
     objects = ApiKeyManager()  # type: ignore[misc]
+
+
+@prepared
+def _usable_key() -> models.QuerySet[ApiKey]:
+    return ApiKey.objects.get_usable_keys().filter(prefix=Param("prefix")).order_by()

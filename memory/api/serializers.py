@@ -1,19 +1,20 @@
 """A memo as clients see it. Pass `readers` in the context; with none, the key is reading."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import F, Window
-from django.db.models.functions import RowNumber
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import F, OuterRef, QuerySet
+from django.db.models.functions import JSONObject
 from django.utils import timezone
 from rest_framework import serializers
 
 from conversations.api.fields import AudienceField
-from conversations.audiences import WORKSPACE, Readers
+from conversations.audiences import ANY_READERS, WORKSPACE, Readers
 from conversations.models import Audience
 from core.api import MetadataField
 from core.errors import NotFound
+from core.prepared import AnyOf, Param, prepared
 from memory.models import Memo, Reinforcement
 
 SOURCES_SHOWN = 100
@@ -35,12 +36,11 @@ TIME = serializers.DateTimeField()
 
 
 def represent_memos(memos: Iterable[Memo], readers: Readers | None) -> list[dict[str, Any]]:
-    """Two queries however many there are. Every context calls this, so it skips DRF's fields."""
+    """One query however many there are. Every context calls this, so it skips DRF's fields."""
     memos, now = list(memos), timezone.now()
     if not memos:
         return []
-    links = _links([memo.pk for memo in memos])
-    sources = _sources([memo.pk for memo in memos], readers)
+    links = _links([memo.pk for memo in memos], readers)
     return [
         {
             "id": memo.external_id,
@@ -49,43 +49,40 @@ def represent_memos(memos: Iterable[Memo], readers: Readers | None) -> list[dict
             **{name: TIME.to_representation(getattr(memo, name)) for name in TIME_FIELDS},
             **links[memo.pk],
             "strength": memo.strength_at(now).value,
-            "sources": sources[memo.pk],
         }
         for memo in memos
         if memo.pk in links
     ]
 
 
-def _links(ids: list[int]) -> dict[int, dict[str, Any]]:
-    rows = Memo.objects.filter(pk__in=ids).values_list(
-        "pk",
-        "person__external_id",
-        "superseded_by__external_id",
-        "audience__people",
-        "audience__names",
-    )
+def _links(ids: list[int], readers: Readers | None) -> dict[int, dict[str, Any]]:
+    rows = _linked(for_readers=bool(readers)).all(ids=ids, **(readers.params if readers else {}))
     return {
         pk: {
             "person": person,
             "superseded_by": successor,
             "audience": WORKSPACE if people is None else names,
+            "sources": [{"session": s["session"], "message": s["message"]} for s in sources],
         }
-        for pk, person, successor, people, names in rows
+        for pk, person, successor, people, names, sources in rows
     }
 
 
-def _sources(ids: list[int], readers: Readers | None) -> dict[int, list[dict[str, Any]]]:
-    anchors = Reinforcement.objects.filter(memo__in=ids, message__isnull=False)
-    if readers:
-        anchors = anchors.filter(message__audience__in=Audience.objects.visible_to(readers))
-    place = Window(RowNumber(), partition_by=F("memo"), order_by=["said_at", "pk"])
-    rows = anchors.annotate(place=place).filter(place__lte=SOURCES_SHOWN).order_by("said_at", "pk")
-    sources = defaultdict(list)
-    for memo, session, message in rows.values_list(
-        "memo", "message__session__external_id", "message__external_id"
-    ):
-        sources[memo].append({"session": session, "message": message})
-    return sources
+@prepared
+def _linked(*, for_readers: bool) -> QuerySet[Memo, Any]:
+    anchors = Reinforcement.objects.filter(memo=OuterRef("pk"), message__isnull=False)
+    if for_readers:
+        anchors = anchors.filter(message__audience__in=Audience.objects.visible_to(ANY_READERS))
+    source = JSONObject(session="message__session__external_id", message="message__external_id")
+    sources = anchors.order_by("said_at", "pk").values(json=source)[:SOURCES_SHOWN]
+    return Memo.objects.filter(AnyOf(F("pk"), Param("ids"))).values_list(
+        "pk",
+        "person__external_id",
+        "superseded_by__external_id",
+        "audience__people",
+        "audience__names",
+        ArraySubquery(sources),
+    )
 
 
 class MemoListSerializer(serializers.ListSerializer):

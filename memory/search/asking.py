@@ -2,10 +2,8 @@ from collections.abc import Sequence
 
 from conversations.audiences import Readers, readers_for
 from conversations.models import Person
+from conversations.selectors import find_people
 from core.models import Workspace
-
-# Every search runs this, and building it with the ORM takes longer than running it.
-PERSON = "SELECT * FROM conversations_person WHERE workspace_id = %s AND external_id = %s"
 
 
 def find_asker(
@@ -16,7 +14,7 @@ def find_asker(
     audience: Sequence[str] | str | None = None,
 ) -> tuple[Person | None, Readers]:
     """Who asks, if we know them, and who will read the answer."""
-    asker = next(iter(Person.objects.raw(PERSON, [workspace.pk, person])), None) if person else None
+    asker = next(iter(find_people(workspace, [person])), None) if person else None
     if asker and session is None and audience is None:
         return asker, Readers.of(workspace, [asker])
     return asker, readers_for(workspace, audience=audience, session=session, person=person)

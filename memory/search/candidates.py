@@ -1,6 +1,7 @@
 """Gathers the candidates of one corpus, and all that ranking needs of them, in one statement."""
 
-from dataclasses import asdict, dataclass
+import json
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.db.models import Q
@@ -9,10 +10,11 @@ from core.models import EmbeddingModel
 from memory.search.corpora import Corpus
 from memory.search.cues import Cues
 from memory.search.evidence import DAYS_AFTER, DAYS_BEFORE, LONGEST_MENTION, UNSEEN_TEXTS
+from memory.search.filters import as_sql
 from memory.search.periods import Period
 from memory.search.pool import Candidate, Pool
-from memory.search.scope import HNSW_BREADTH, Shelf
-from memory.search.statements import fetch, statement, subquery
+from memory.search.scope import Shelf
+from memory.search.statements import HNSW_BREADTH, fetch, statement
 
 
 @dataclass(frozen=True)
@@ -40,28 +42,19 @@ class Probe:
 
 def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> Pool:
     size = sum(shelf.size for shelf in shelves)
-    rows = fetch(_sql(corpus, shelves, probe, condition), _values(shelves, probe, size))
-    frequencies: dict[str, int] = next((row[-1] for row in rows if row[-1]), {})
-    return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
-
-
-def _sql(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> str:
-    names = {"corpus": corpus.name, "wanted": _wanted(corpus, condition)}
-    dated = " UNION ".join(_dated(corpus, period) for period in probe.cues.periods)
-    return (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
+    wanted, filters = as_sql(corpus, condition)
+    names = {"corpus": corpus.name, "wanted": wanted}
+    sql = (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
         # Sorting first lets a filter stop early. With no filter, picking the best is cheaper.
-        presort="ORDER BY score DESC, id DESC" if condition else "",
+        presort="ORDER BY score DESC, id DESC OFFSET 0" if condition else "",
         closest=_closest(shelves, probe, names),
-        by_date=dated and statement("by_date").format(dated=dated, **names),
+        texts=corpus.texts._meta.db_table,
+        time=corpus.time_field,
         **names,
     )
-
-
-def _wanted(corpus: Corpus, condition: Q) -> str:
-    if not condition:
-        return "true"
-    rows = subquery(corpus.texts.objects.filter(condition))
-    return f"EXISTS (SELECT FROM ({rows}) wanted (id) WHERE wanted.id = found.id)"
+    rows = fetch(sql, _values(shelves, probe, size) | filters)
+    frequencies: dict[str, int] = next((row[-1] for row in rows if row[-1]), {})
+    return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
 
 
 def _closest(shelves: list[Shelf], probe: Probe, names: dict[str, str]) -> str:
@@ -69,30 +62,13 @@ def _closest(shelves: list[Shelf], probe: Probe, names: dict[str, str]) -> str:
         return "SELECT 0::bigint AS id, 0 AS distance WHERE false"
     indexed = [
         statement("closest_indexed").format(
-            audience=shelf.audience_id, width=probe.model.dimensions, **names
+            audience=shelf.audience_id, model=probe.model.pk, width=probe.model.dimensions, **names
         )
         for shelf in shelves
         if shelf.indexed
     ]
     parts = [statement("closest_exact").format(**names), *indexed]
     return " UNION ALL ".join(f"({part})" for part in parts)
-
-
-def _dated(corpus: Corpus, period: Period) -> str:
-    return statement("dated").format(
-        corpus=corpus.name,
-        texts=corpus.texts._meta.db_table,
-        time=corpus.time_field,
-        first=period.first,
-        last=period.last,
-        earliest=_shift(period.first, -LONGEST_MENTION),
-        said_from=_shift(period.first, -DAYS_BEFORE + 1),
-        said_until=_shift(period.last, DAYS_AFTER + 1),
-    )
-
-
-def _shift(day: date, days: int) -> date:
-    return date.fromordinal(min(max(day.toordinal() + days, 1), date.max.toordinal()))
 
 
 def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
@@ -103,10 +79,25 @@ def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
         "text": probe.text.strip(),
         "terms": list({*probe.cues.terms, *probe.cues.name_terms}),
         "topic_terms": list(probe.cues.terms),
+        "periods": json.dumps([_bounds(period) for period in probe.cues.periods], default=str),
         "model": probe.model and probe.model.pk,
         "vector": probe.vector,
         "offset": probe.utc_offset,
         "candidates": probe.candidates,
         "vectors_read": max(HNSW_BREADTH, probe.candidates),
-        **asdict(probe.effort),
+        **vars(probe.effort),
     }
+
+
+def _bounds(period: Period) -> dict[str, date]:
+    return {
+        "first": period.first,
+        "last": period.last,
+        "earliest": _shift(period.first, -LONGEST_MENTION),
+        "said_from": _shift(period.first, -DAYS_BEFORE + 1),
+        "said_until": _shift(period.last, DAYS_AFTER + 1),
+    }
+
+
+def _shift(day: date, days: int) -> date:
+    return date.fromordinal(min(max(day.toordinal() + days, 1), date.max.toordinal()))

@@ -1,14 +1,19 @@
 """A query's filters, as conditions on messages and on memos."""
 
+from functools import cache
 from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db.models import Exists, OuterRef, Q
 
 from conversations.audiences import Readers
 from conversations.models import Message
+from core.prepared import substitute
 from memory.models import Memo, Reinforcement
 from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
 from memory.search.query import Query
+
+ACTIVE = Q(status=Memo.Status.ACTIVE)
 
 
 def searched_corpora(query: Query) -> list[Corpus]:
@@ -35,10 +40,34 @@ def condition(corpus: Corpus, query: Query, readers: Readers) -> Q:
     return shared & query.memos & own & _holds(query) & _said_in(query, readers)
 
 
+def as_sql(corpus: Corpus, condition: Q) -> tuple[str, dict[str, Any]]:
+    """A test of the text `found.id`, and its values."""
+    if not condition:
+        return "true", {}
+    return _active_memos() if condition == ACTIVE else _compiled(corpus, condition)
+
+
+@cache
+def _active_memos() -> tuple[str, dict[str, Any]]:
+    return _compiled(MEMOS, ACTIVE)
+
+
+def _compiled(corpus: Corpus, condition: Q) -> tuple[str, dict[str, Any]]:
+    try:
+        sql, values = corpus.texts.objects.filter(condition).values("pk").query.sql_with_params()
+    except EmptyResultSet:
+        return "false", {}
+    names = [f"filter{number}" for number in range(len(values))]
+    rows = substitute(sql, [f"%({name})s" for name in names])
+    # OFFSET keeps this a look-up by key. As a join, it could read every text that passes.
+    test = f"EXISTS (SELECT FROM ({rows}) wanted (id) WHERE wanted.id = found.id OFFSET 0)"
+    return test, dict(zip(names, values, strict=True))
+
+
 def _holds(query: Query) -> Q:
     if query.as_of:
         return Q(held_until=None) | Q(held_until__gt=query.as_of)
-    return Q() if query.statuses is not None else Q(status=Memo.Status.ACTIVE)
+    return Q() if query.statuses is not None else ACTIVE
 
 
 def _said_in(query: Query, readers: Readers) -> Q:

@@ -1,41 +1,60 @@
-"""Loads ranked texts with the little that callers need of their session, person and audience.
+"""Loads ranked texts with the little that callers need of their session, person and audience."""
 
-With `select_related`, this was a third of a search's time in Python.
-"""
-
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import (
+    BigIntegerField,
+    Exists,
+    ExpressionWrapper,
+    F,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+)
 
-from conversations.models import Audience, Person, Session
+from conversations.models import Message
+from core.prepared import AnyOf, Param, prepared
+from memory.models import Memo, Reinforcement
 from memory.search.corpora import MESSAGES, Corpus
-from memory.search.statements import statement
+
+NEVER = datetime.max.replace(tzinfo=UTC)
+NAMES = ("person__external_id", "person__display_name")
 
 
 def load(corpus: Corpus, ids: list[int], audiences: list[int], as_of: datetime | None) -> list[Any]:
     """Each has `outdated`. One that was unshared or deleted since it was ranked is left out."""
-    values = {"ids": ids, "audiences": audiences, "as_of": as_of}
-    rows = list(corpus.texts.objects.raw(statement(f"{corpus.name}s"), values)) if ids else []
-    for row in rows:
-        row.person = _only(
-            Person, row.person_id, external_id=row.person_name, display_name=row.person_display_name
-        )
-        if corpus is MESSAGES:
-            row.session = _only(
-                Session,
-                row.session_id,
-                external_id=row.session_name,
-                kind=row.session_kind,
-                linked_session_id=row.session_link,
-            )
-        else:
-            row.audience = _only(
-                Audience, row.audience_id, people=row.audience_people, names=row.audience_names
-            )
-    return rows
+    query = _messages() if corpus is MESSAGES else _memos()
+    return query.all(ids=ids, audiences=audiences, until=as_of or NEVER)
 
 
-def _only(model: type[Model], pk: int | None, **fields: object) -> Model | None:
-    """A row as `only()` would load it. The fields must be in the model's order."""
-    return model.from_db("default", ["id", *fields], [pk, *fields.values()]) if pk else None
+@prepared
+def _messages() -> QuerySet[Message]:
+    """A message is outdated once a memo that it stated, and that the readers may see, has ended."""
+    ended = Reinforcement.objects.filter(
+        _is_visible("memo__audience"), message=OuterRef("pk"), memo__held_until__lte=Param("until")
+    )
+    session = ("session__external_id", "session__kind", "session__linked_session")
+    return (
+        _ranked(Message, *NAMES, *session).filter(withheld=False).annotate(outdated=Exists(ended))
+    )
+
+
+@prepared
+def _memos() -> QuerySet[Memo]:
+    ended = Q(held_until__isnull=False, held_until__lte=Param("until"))
+    return _ranked(Memo, *NAMES, "audience__people", "audience__names").annotate(outdated=ended)
+
+
+def _ranked(model: type[Model], *related: str) -> QuerySet[Any]:
+    rows = model._default_manager.filter(AnyOf(F("pk"), Param("ids")), _is_visible("audience"))
+    own = [field.name for field in model._meta.fields]
+    return rows.select_related(*sorted({name.partition("__")[0] for name in related})).only(
+        *own, *related
+    )
+
+
+def _is_visible(audience: str) -> AnyOf:
+    # The sum keeps the planner off the audience's index, which may hold a great many rows.
+    return AnyOf(ExpressionWrapper(F(audience) + 0, BigIntegerField()), Param("audiences"))

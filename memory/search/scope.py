@@ -1,18 +1,16 @@
 """What some readers may search. Every later statement is confined to these audiences."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from conversations.audiences import Readers
+from conversations.audiences import ANY_READERS, Readers
 from conversations.models import Audience
 from core.models import EmbeddingModel
+from core.prepared import Prepared
 from memory.search.corpora import Corpus
 from memory.search.names import Speaker, words_of
-from memory.search.statements import fetch, statement, subquery
-
-# How many vectors HNSW keeps in view. Its default of 40 misses a seventh of the closest ten.
-HNSW_BREADTH = 200
+from memory.search.statements import fetch, statement
 
 
 class Shelf(NamedTuple):
@@ -43,17 +41,16 @@ class Scope:
 
 def read_scope(readers: Readers, text: str, model: EmbeddingModel | None) -> Scope:
     values = {
-        "workspace": readers.workspace.pk,
+        **readers.params,
         "model": model and model.pk,
         "text": text,
         "words": words_of(text),
-        "breadth": str(HNSW_BREADTH),
     }
-    [(shelves, speakers, _)] = fetch(_sql(readers), values)
+    [(shelves, speakers)] = fetch(_sql(), values)
     return Scope([Shelf(*row) for row in shelves or ()], [Speaker(*row) for row in speakers or ()])
 
 
-@lru_cache(maxsize=256)
-def _sql(readers: Readers) -> str:
-    """Only the statement is kept, never its answer."""
-    return statement("scope").format(visible=subquery(Audience.objects.visible_to(readers)))
+@cache
+def _sql() -> str:
+    visible = Audience.objects.visible_to(ANY_READERS).values_list("pk", "people")
+    return statement("scope").format(visible=Prepared(visible).sql)

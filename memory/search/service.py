@@ -9,12 +9,13 @@ from core.embeddings.calibration import Calibration
 from core.errors import Unavailable
 from core.models import EmbeddingModel
 from memory.search.candidates import Probe, gather
+from memory.search.corpora import CORPORA, Corpus
 from memory.search.cues import read_cues
 from memory.search.filters import condition, searched_corpora
 from memory.search.hits import load_hits
 from memory.search.meaning import as_literal, embed_query
 from memory.search.query import Query, Results
-from memory.search.ranking import rank
+from memory.search.ranking import Ranked, rank
 from memory.search.scope import Scope, read_scope
 
 # Of a longer query, only the start and the end are read.
@@ -31,14 +32,18 @@ def search(readers: Readers, query: Query) -> Results:
     policy = readers.workspace.policy.search
     probe = make_probe(query, scope, model, policy.candidates)
     calibration = model.calibration if model else Calibration(0, 1)
+    best: list[tuple[Corpus, Ranked]] = []
     for corpus in searched_corpora(query):
         if shelves := scope.shelves_of(corpus):
             pool = gather(corpus, shelves, probe, condition(corpus, query, readers))
             ranked = rank(pool, probe.cues, calibration, policy.weights, query.limit)
+            best += [(corpus, entry) for entry in ranked]
+    if not query.limit_per_type:
+        best = sorted(best, key=lambda pair: -pair[1].score)[: query.limit]
+    for corpus in CORPORA.values():
+        if ranked := [entry for source, entry in best if source is corpus]:
             results += load_hits(corpus, ranked, scope, probe.cues, query.as_of)
     results.sort(key=lambda hit: -hit.score)
-    if not query.limit_per_type:
-        del results[query.limit :]
     results.degraded = [] if probe.vector else ["embedder"]
     return results
 

@@ -4,11 +4,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import EmptyResultSet
-from django.db import connection
-from django.db.models import QuerySet
+from core import prepared
 
 FOLDER = Path(__file__).parent / "sql"
+
+# How many vectors HNSW keeps in view. Its default of 40 misses a seventh of the closest ten.
+HNSW_BREADTH = 200
+SETTINGS = {
+    # Planning these takes as long as running them, so one plan serves all values. It may have been
+    # made while the tables were tiny, and must still use their indexes once they are not.
+    "plan_cache_mode": "force_generic_plan",
+    "enable_seqscan": "off",
+    "hnsw.ef_search": str(HNSW_BREADTH),
+    "hnsw.iterative_scan": "relaxed_order",
+}
 
 
 @cache
@@ -18,16 +27,5 @@ def statement(name: str) -> str:
     return "\n".join(line for line in lines if not line.lstrip().startswith("--"))
 
 
-def subquery(rows: QuerySet) -> str:
-    """The keys of a queryset, as SQL that can stand inside a statement."""
-    try:
-        sql, parameters = rows.values("pk").query.sql_with_params()
-    except EmptyResultSet:
-        return "SELECT 0 WHERE false"
-    return connection.ops.compose_sql(sql, parameters).replace("%", "%%")  # type: ignore[attr-defined]
-
-
 def fetch(sql: str, values: dict[str, Any]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return cursor.fetchall()
+    return prepared.fetch(sql, values, SETTINGS)

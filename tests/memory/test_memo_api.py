@@ -81,7 +81,7 @@ def test_listing_takes_the_same_queries_for_any_number_of_memos(api, django_asse
     for text in ("I like tea.", "I play the guitar.", "I have a dog named Max."):
         api.say("ana", text)
 
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(5):
         assert len(api.memos("ana")) == 3
 
 

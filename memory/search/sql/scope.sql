@@ -1,6 +1,6 @@
 -- The audiences that the readers are in, how much each holds, and whom the query may name.
-WITH audiences AS (
-    SELECT id, people FROM conversations_audience WHERE id IN ({visible})
+WITH audiences (id, people) AS (
+    {visible}
 ), shelves AS (
     SELECT a.id, a.people, c.corpus, i.id IS NOT NULL AS indexed, CASE
         WHEN i.id IS NOT NULL THEN i.size
@@ -36,10 +36,4 @@ SELECT
             SELECT true FROM memory_memoentry
             WHERE audience_id = ANY(ARRAY(SELECT id FROM audiences)) AND speaker_id = p.id LIMIT 1
         )
-    ),
-    -- Set for the connection, since the search that follows is a transaction of its own.
-    (
-        SELECT set_config('hnsw.ef_search', %(breadth)s, false)
-            || set_config('hnsw.iterative_scan', 'relaxed_order', false)
-        FROM shelves WHERE indexed LIMIT 1
     )

@@ -82,4 +82,4 @@ def test_a_search_makes_the_same_few_queries_however_much_there_is(api, moved, s
         api.session(f"g{n}", "ana", f"friend{n}")
         store(*(f"I live near park {k}." for k in range(3)), session=f"g{n}")
     api.remember("ana", "I live with two cats.")
-    assert queries() == few == 11
+    assert queries() == few == 10
