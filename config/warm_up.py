@@ -1,5 +1,6 @@
 """Loads the embedder before a process takes work, so that its first request is not a slow one."""
 
+import gc
 from contextlib import suppress
 
 from django.db import Error, connection
@@ -13,3 +14,5 @@ def load_embedder() -> None:
     with suppress(Error, Unavailable):
         embedder_for(active_model().name)
     connection.close()
+    # What is loaded by now lives as long as the process, so collections need not walk it.
+    gc.freeze()

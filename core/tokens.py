@@ -17,6 +17,7 @@ REPLY_OVERHEAD = 3
 
 # Prices are averages, which a short text can miss by a token or two.
 MARGIN = 0.3
+LONGEST_KEPT = 1000
 
 COMMON_WORDS = frozenset((Path(__file__).parent / "data" / "common_words.txt").read_text().split())
 ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "r", "er")
@@ -49,11 +50,19 @@ def count_message_tokens(content: str) -> int:
 
 
 def _line_price(line: str) -> float:
+    """A prompt's lines are counted alone, then together, and again on the next turn."""
+    return _kept_price(line) if len(line) <= LONGEST_KEPT else _price(line)
+
+
+def _price(line: str) -> float:
     """An unlisted word is probably one token among English words, and several among others."""
     in_english, elsewhere, words, common = map(
         sum, zip(*map(_prices, PIECE.findall(line)), strict=True)
     )
     return in_english if common >= 0.3 * words else elsewhere
+
+
+_kept_price = lru_cache(maxsize=4096)(_price)
 
 
 @lru_cache(maxsize=20_000)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -68,13 +69,14 @@ def ask(
     """Returns mem0's recalls. Each question goes to one route, so no cached vector is reused."""
     [(audience,)] = database.execute(AUDIENCE, [talk.name])
     embedder, recalls = embedder_for(f"local:{MODEL}"), []
+    sessions = cycle(dict.fromkeys(turn.session for turn in talk.turns))
 
     def floor(text: str) -> None:
         vector = str(embedder.embed([text])[0].round(4).astype(float).tolist())
         database.execute(CLOSEST, [audience, vector]).fetchall()
 
     def context(text: str) -> None:
-        body = {"person": talk.speakers[0], "session": talk.turns[-1].session, "text": text}
+        body = {"person": talk.speakers[0], "session": next(sessions), "text": text}
         client.post("/context/", json=body).raise_for_status()
 
     with stack.client(talk.name) as client:

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import connection, transaction
 from django.utils import timezone
 
 from conversations.models import Message, Person, Session
@@ -12,6 +13,7 @@ from playbooks.traces import TracedCandidate
 from playbooks.vocabulary import emotion_name
 
 
+@transaction.atomic(durable=True)
 def record_trace(
     *,
     workspace: Workspace,
@@ -25,6 +27,9 @@ def record_trace(
     details: dict[str, Any] | None = None,
 ) -> Trace:
     """Keeps no text. Only topics from capture's own list stay, since others are someone's words."""
+    # A turn does not wait for the disk. A crash may cost the last second's traces, and no more.
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL synchronous_commit = off")
     return Trace.objects.create(
         workspace=workspace,
         person=person,
