@@ -50,4 +50,9 @@ class Note:
     text: str
 
 
-Entry = Said | Remembered | Profile | Skipped | Note
+@dataclass(frozen=True)
+class Unread:
+    field: str
+
+
+Entry = Said | Remembered | Profile | Skipped | Note | Unread

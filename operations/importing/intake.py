@@ -9,7 +9,16 @@ from conversations.services import NewMessage
 from core.models import Workspace
 from core.text import digest
 from operations.importing.checking import BadRow, Checker
-from operations.importing.entries import Entry, Note, Profile, Remembered, Said, Setting, Skipped
+from operations.importing.entries import (
+    Entry,
+    Note,
+    Profile,
+    Remembered,
+    Said,
+    Setting,
+    Skipped,
+    Unread,
+)
 from operations.importing.reading.names import folded
 from operations.importing.report import Report
 from operations.importing.stage import Row, Stage
@@ -25,13 +34,15 @@ class Intake:
     last: tuple[Setting, str] | None = None
 
     def __post_init__(self) -> None:
-        self.tombstones = MessageTombstone.objects.filter(workspace=self.workspace)
+        self.tombstones = MessageTombstone.objects.filter(workspace__name=self.workspace.name)
         self.has_tombstones = self.tombstones.exists()
 
     def take(self, entry: Entry) -> None:
         match entry:
             case Note(text):
                 self.report.note(text)
+            case Unread(name):
+                self.report.detail(f"The field {name[:50]!r} is not one that is read.")
             case Skipped(place, cause):
                 self.report.skip(place, cause)
             case Profile():
@@ -48,7 +59,7 @@ class Intake:
         seen: dict[str, str] = {}
         for person in self.stage.people():
             if (other := seen.setdefault(folded(person) or person, person)) != person:
-                self.report.note(f"{other!r} and {person!r} were taken to be two people.")
+                self.report.detail(f"{other!r} and {person!r} were taken to be two people.")
 
     def _message(self, said: Said) -> None:
         fields = self.checker.message(said)

@@ -25,7 +25,8 @@ BATCH_ROWS = 500
 BATCH_CHARACTERS = 2**20
 ASSUMED = {
     "chat": "Sessions of several people became chats among them. Whoever first speaks after the "
-    "opening round reads nothing earlier. See --kind.",
+    "opening round reads nothing earlier. To keep each person's messages private, use --kind "
+    "partner.",
     "partner": "Sessions of several people whose rows have `shared` became partner sessions, in "
     "which a message that is not shared is private. See --kind.",
 }

@@ -27,8 +27,13 @@ class Report:
 
     def note(self, text: str) -> None:
         """Say once what was assumed."""
-        if len(self.notes) < MAX_NOTES and (text := _printable(text)) not in self.notes:
+        if (text := _printable(text)) not in self.notes:
             self.notes.append(text)
+
+    def detail(self, text: str) -> None:
+        """A note of a kind that a file can give without end. It never crowds out the others."""
+        if len(self.notes) < MAX_NOTES:
+            self.note(text)
 
     def bar(self, step: str, total: int, unit: str) -> tqdm:
         in_a_log = {"file": Log(self.out), "mininterval": LOG_PAUSE, "delay": LOG_PAUSE}

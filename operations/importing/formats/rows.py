@@ -9,7 +9,7 @@ from typing import Any
 
 from rest_framework.fields import BooleanField
 
-from operations.importing.entries import Entry, Note, Said, Setting, Skipped
+from operations.importing.entries import Entry, Said, Setting, Skipped, Unread
 from operations.importing.options import Options
 from operations.importing.reading.names import NAMES, columns, folded, role_named
 from operations.importing.reading.times import joined
@@ -22,7 +22,7 @@ def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[En
     names = columns(tuple(record))
     for name in record:
         if name not in names.values():
-            yield Note(f"The field {name[:50]!r} is not one that is read.")
+            yield Unread(name)
     row = {field: record[name] for field, name in names.items() if not is_blank(record[name])}
     people = row.get("people")
     if isinstance(people, str):

@@ -1,7 +1,6 @@
 import codecs
 import sys
 from argparse import ArgumentTypeError
-from contextlib import nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from conversations.api.person_serializers import time_zones
 from core.management.base import MemotideCommand
-from core.models import Workspace
-from core.services import ensure_workspace
 from operations.importing import Options, Report, import_history
-from operations.importing.loading import undone
 from operations.importing.options import MAX_UNPACKED_MB
 
 
@@ -48,15 +44,10 @@ class Command(MemotideCommand):
     def handle(self, *, file: Path, workspace: str, verbosity: int, **given: Any) -> None:
         options = Options(**{field.name: given[field.name] for field in fields(Options)})
         report = Report(given.get("stderr") or sys.stderr, progress=verbosity > 0)
-        is_new = not Workspace.objects.filter(name=workspace).exists()
-        with undone() if options.dry_run and is_new else nullcontext():
-            row = ensure_workspace(name=workspace)
-            try:
-                import_history(workspace=row, path=file, options=options, report=report)
-            except KeyboardInterrupt:
-                raise CommandError("Stopped. Run the same command again to resume.") from None
-        if is_new:
-            report.note(f"The workspace {workspace!r} is new. `create_key` gives it a key.")
+        try:
+            import_history(workspace=workspace, path=file, options=options, report=report)
+        except KeyboardInterrupt:
+            raise CommandError("Stopped. Run the same command again to resume.") from None
         self._summarise(report, options)
 
     def _summarise(self, report: Report, options: Options) -> None:

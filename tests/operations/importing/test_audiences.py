@@ -78,3 +78,10 @@ def test_a_private_session_is_not_poured_into_a_wider_one_of_the_same_id(run, ap
 def test_a_speaker_column_does_not_make_people_of_user_and_assistant(run, stored):
     run("session,speaker,text\ns1,User,Hi\ns1,Assistant,Hello\n", "--person", "ana")
     assert stored("role", "readers") == [("user", ["ana"]), ("assistant", ["ana"])]
+
+
+def test_a_file_with_many_unread_fields_still_says_who_will_read_it(run):
+    unread = {f"field {number}": 1 for number in range(100)}
+    printed = run([{"channel": "sms", "person": name, "text": "Hi"} | unread for name in "ab"])
+    assert "became chats among them" in printed.out
+    assert printed.out.count("Note:") < 30

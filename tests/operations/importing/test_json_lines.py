@@ -105,6 +105,13 @@ def test_a_file_of_which_no_row_is_usable_fails(run):
         run([{"text": "whose?"}])
 
 
+@pytest.mark.parametrize("content", ["a,b", '{"text": "whose?"}', '{"format": "memotide"}'])
+def test_a_refused_file_leaves_no_empty_workspace_behind(run, content):
+    with pytest.raises(CommandError):
+        run(content, workspace="new")
+    assert not Workspace.objects.filter(name="new").exists()
+
+
 def test_what_was_erased_stays_erased_when_the_file_is_imported_again(run, workspace, stored):
     lines = [said("mine"), said("yes", None, role="assistant"), said("his", "ben", "s2")]
     run(lines)
