@@ -3,7 +3,7 @@
 from .engines import judge, judge_reply
 from .local.completion import completed
 from .local.keys import attribute_keys
-from .nli import prepare
+from .nli import infer, prepare
 from .verdicts import Claim, Judgement, Verdict
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Verdict",
     "attribute_keys",
     "completed",
+    "infer",
     "judge",
     "judge_reply",
     "prepare",

@@ -108,3 +108,9 @@ def test_a_yes_does_not_swallow_news_of_the_speakers_own(api, memo):
     api.say("ben", "Yes. I'm allergic to latex.", "t")
 
     assert "I'm allergic to latex." in api.texts()
+
+
+def test_other_news_after_a_yes_becomes_a_memo_of_its_own(api, memo):
+    api.say("ben", "Yes. Also heads up, the office is closed on 2 January 2031.", "t")
+
+    assert api.texts() == [DECISION, "The office is closed on 2 January 2031."]

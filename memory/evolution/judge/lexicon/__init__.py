@@ -9,14 +9,17 @@ from typing import Any
 from Stemmer import Stemmer
 
 Terms = frozenset[str]
+Frames = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Attribute:
     name: str
-    frames: tuple[tuple[str, str], ...]
+    frames: Frames
     nouns: Terms
     kind: str
+    loose_frames: Frames
+    signs: Terms
 
 
 @lru_cache(maxsize=8192)
@@ -46,10 +49,21 @@ def _terms(entries: str, separator: str = ",") -> Terms:
     return frozenset(map(_term, _split(entries, separator)))
 
 
-def _attribute(name: str, frames: str = "", nouns: str = "", kind: str = "") -> Attribute:
-    pairs = (frame.rsplit(" ", 1) for frame in _split(frames))
+def _frames(entries: str) -> Frames:
+    pairs = (frame.rsplit(" ", 1) for frame in _split(entries))
+    return tuple((_term(word), link) for word, link in pairs)
+
+
+def _attribute(
+    name: str,
+    frames: str = "",
+    nouns: str = "",
+    kind: str = "",
+    loose_frames: str = "",
+    signs: str = "",
+) -> Attribute:
     return Attribute(
-        name, tuple((_term(word), link) for word, link in pairs), _terms(nouns), stem(kind)
+        name, _frames(frames), _terms(nouns), stem(kind), _frames(loose_frames), _terms(signs)
     )
 
 
@@ -70,6 +84,8 @@ AMOUNTS = {
 VERBS = {name: _terms(entries) for name, entries in _cues["verbs"].items()}
 NOUNS = {name: _terms(entries) for name, entries in _cues["nouns"].items()}
 PROGRESS = {name: _terms(entries) for name, entries in _cues["progress"].items()}
+PASSING = frozenset(_split(_cues["ailments"]["passing"]))
+AILMENTS = {name: _terms(_cues["ailments"][name]) for name in ("names", "degrees", "having")}
 REPLIES = {name: _split(entries) for name, entries in _cues["replies"].items()}
 FOREIGN = {name: frozenset(_split(entries)) for name, entries in _load("foreign").items()}
 KINDS = {stem(name): _terms(entries) for name, entries in _load("kinds").items()}

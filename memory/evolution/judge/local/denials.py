@@ -1,6 +1,6 @@
 """Conflicts in which one fact denies, ends or rules out the other. Each rule gives its reason."""
 
-from ..lexicon import EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
+from ..lexicon import AILMENTS, EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
 from ..reading import Fact
 from ..reading.clauses import OBJECT
 from .pairs import CALENDAR, Pair
@@ -28,6 +28,12 @@ def dropped(pair: Pair) -> str | None:
     return "The later statement names the earlier value as the one replaced."
 
 
+def recovered(pair: Pair) -> str | None:
+    if _has_passed(pair.new, pair.old):
+        return "The later statement says that the ailment is over."
+    return "The ailment is back." if _has_passed(pair.old, pair.new) else None
+
+
 def reversed_preference(pair: Pair) -> str | None:
     old, new = pair.old, pair.new
     same_things = pair.same_subject and old.terms == new.terms and old.denied == new.denied
@@ -53,6 +59,18 @@ def ruled_out(pair: Pair) -> str | None:
 def is_only_a_feeling(claim: Fact, other: Fact) -> bool:
     """One can give up coffee and still love it."""
     return claim.does("attitude") and not claim.verbs & other.covered
+
+
+def _has_passed(report: Fact, claim: Fact) -> bool:
+    """A bare "the pain is gone" does not say which, and ends no "I take ibuprofen for the pain"."""
+    if "passed" not in report.markers or report.denied or claim.denied:
+        return False
+    has_it = not claim.predicate or claim.predicate in AILMENTS["having"]
+    slots = [OBJECT, "from", "with"] if claim.verbs else [OBJECT]
+    held = frozenset().union(*map(claim.in_slot, slots)) - AILMENTS["degrees"]
+    named = report.subject - claim.subject - AILMENTS["degrees"]
+    is_it = held == named or (bool(named) and named <= claim.listed)
+    return has_it and is_it and claim.subject <= report.subject
 
 
 def _denies(denial: Fact, claim: Fact) -> bool:

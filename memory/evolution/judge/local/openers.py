@@ -6,7 +6,15 @@ import regex
 
 from ..lexicon import REPLIES
 
-STANCES = ("courtesy", "adding", "digressing", "confirming", "correcting", "disputing")
+STANCES = (
+    "courtesy",
+    "adding",
+    "announcing",
+    "digressing",
+    "confirming",
+    "correcting",
+    "disputing",
+)
 CUES = {phrase: stance for stance in STANCES for phrase in REPLIES[stance]}
 # A cue is set off by punctuation, which tells "no, Thursday" from "no one came".
 OPENER = regex.compile(

@@ -64,9 +64,12 @@ def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
         return UNRELATED
     if reply.objects:
         return DISPUTES if "disputing" in reply.cues or _shared(body, memo) else UNRELATED
+    if _turns_away(reply, body, memo):
+        return UNRELATED
     if _is_personal(body) and news >= REMARK and not (_shared(body, memo) or reply.vouches):
         return UNRELATED  # Taken for a mere yes, "yes, and I'm allergic to latex" would be lost.
-    if reply.agrees and news <= REMARK and not new_amounts and "negation" not in body.markers:
+    only_agrees = reply.agrees and "announcing" not in reply.cues
+    if only_agrees and news <= REMARK and not new_amounts and "negation" not in body.markers:
         return CONFIRMS
     revised = f"{memo.text.rstrip().rstrip('.')}. {body.text}"
     if news >= REMARK and _continues(reply, body, memo) and len(revised) <= MAX_REVISED_LENGTH:
@@ -74,15 +77,25 @@ def _remark(reply: Reply, body: Reading, memo: Reading) -> Judgement:
     return UNRELATED
 
 
+def _turns_away(reply: Reply, body: Reading, memo: Reading) -> bool:
+    """After a yes has settled the matter, or before news, "also" opens another one."""
+    opens_another = "announcing" in reply.cues or {"confirming", "adding"} <= reply.cues
+    is_tied = _shared(body, memo) or _points_back(body) or reply.vouches
+    return opens_another and not is_tied and any(fact.subject or fact.values for fact in body.facts)
+
+
+def _points_back(body: Reading) -> bool:
+    return not set(REPLIES["pointing"]).isdisjoint(body.wording[:2])
+
+
 def _continues(reply: Reply, body: Reading, memo: Reading) -> bool:
     """Whether the reply goes on about the memo's subject, and is no story of the speaker's own."""
     if _is_personal(body):
         return False
-    points_back = not set(REPLIES["pointing"]).isdisjoint(body.wording[:2])
     adds = "adding" in reply.cues or "addition" in body.markers
     shared = _shared(body, memo)
     opens_with_it = any(shared & (fact.subject | fact.in_slot(OBJECT)) for fact in body.facts[:1])
-    return points_back or adds or opens_with_it or len(shared) > 1
+    return _points_back(body) or adds or opens_with_it or len(shared) > 1
 
 
 def _is_personal(body: Reading) -> bool:

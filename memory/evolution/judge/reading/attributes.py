@@ -16,12 +16,21 @@ def read_attributes(words: Placed) -> dict[str, Terms]:
 def _values(attribute: Attribute, words: Placed) -> Iterator[str]:
     for trigger, link in attribute.frames:
         yield from _after(trigger, link, words)
+    if attribute.loose_frames and _has_sign(attribute, words):
+        for trigger, link in attribute.loose_frames:
+            yield from _after(trigger, link, words)
     subject = {word.term for word, slot in words if slot == SUBJECT and not word.is_name}
     verbs = {word.term for word, slot in words if slot == VERB}
     if subject & attribute.nouns and subject <= attribute.nouns | BEINGS and not verbs:
         yield from (word.term for word, slot in words if slot != SUBJECT and word.is_name)
     if attribute.kind and verbs <= VERBS["beginning"] | VERBS["replacing"] | {"use", "own"}:
         yield from _members(attribute, words)
+
+
+def _has_sign(attribute: Attribute, words: Placed) -> bool:
+    """Not in a name, as in "Women at Work", nor in "joined Rotary with my doctor"."""
+    terms = frozenset(w.term for w, slot in words if slot in {OBJECT, "as"} and not w.is_name)
+    return bool(attribute.signs & (terms | kinds_of(terms)))
 
 
 def _after(trigger: str, link: str, words: Placed) -> Iterator[str]:

@@ -71,3 +71,21 @@ def test_a_bare_objection_is_unsure():
 def test_a_reply_touches_only_the_memo_that_it_is_about():
     verdicts = [j.verdict for j in replied("Actually we deploy on Fridays.", BILLING, DEPLOYS)]
     assert verdicts == [Verdict.DIFFERENT, Verdict.CONTRADICTS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yes. Also heads up, the office is closed on Friday.",
+        "heads up the office is closed on Friday",
+        "+1. FYI the VPN certificate expires next week.",
+        "Agreed. Also, lunch is cancelled.",
+    ],
+)
+def test_other_news_is_left_to_be_captured_apart(text):
+    assert replied(text, BILLING)[0].verdict == Verdict.DIFFERENT
+
+
+def test_news_of_the_memos_own_subject_joins_it():
+    [judgement] = replied("Yes. Also heads up, billing will be read-only that night.", BILLING)
+    assert judgement.revised_text == f"{BILLING} Billing will be read-only that night."

@@ -169,3 +169,55 @@ def test_any_text_gets_a_verdict_and_is_identical_to_itself(first, second):
 )
 def test_a_denial_of_something_else_ends_nothing(first, second):
     assert judged(first, second).verdict != Verdict.CONTRADICTS
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I work at Google.", "I joined Toastmasters."),
+        ("I work at Google.", "I started at PureGym."),
+        ("I work at Google.", "I joined Rotary as a member."),
+        ("I work at Google.", "I joined Rotary with my doctor."),
+        ("I joined Toastmasters.", "I work at Google."),
+        ("I joined Toastmasters.", "I quit my job."),
+        ("I'm retired.", "I joined a choir."),
+    ],
+)
+def test_joining_is_no_job_without_a_word_for_work(first, second):
+    assert judged(first, second).verdict in APART
+
+
+def test_joining_in_a_role_is_a_change_of_employer():
+    judgement = judged("I work at Google.", "I joined Stripe as an engineer.")
+    assert judgement.verdict == Verdict.CONTRADICTS
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I have back pain.", "My back pain is gone."),
+        ("I have chronic insomnia.", "My insomnia went away on 4 January 2026."),
+        ("I suffer from migraines.", "My migraines are gone."),
+        ("My wife has a cold.", "My wife's cold is over."),
+        ("My back pain is gone.", "I have back pain."),
+    ],
+)
+def test_an_ailment_ends_when_it_is_gone_and_can_come_back(first, second):
+    assert judged(first, second).verdict == Verdict.CONTRADICTS
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I have back pain.", "My knee pain is gone."),
+        ("I have back pain.", "My wife's back pain is gone."),
+        ("I have back pain.", "My back pain is not gone."),
+        ("I have back pain.", "My back pain is almost gone."),
+        ("I have back pain and asthma.", "My back pain is gone."),
+        ("I take ibuprofen for back pain.", "My back pain is gone."),
+        ("I have a daughter.", "My daughter went away."),
+        ("I have coffee every morning.", "The coffee is gone."),
+    ],
+)
+def test_gone_ends_nothing_else(first, second):
+    assert judged(first, second).verdict != Verdict.CONTRADICTS
