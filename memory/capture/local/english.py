@@ -7,7 +7,7 @@ from itertools import islice
 from memory.capture.dates import with_dates, with_delay_resolved
 from memory.capture.local import clauses, replies
 from memory.capture.local.prefilter import might_matter
-from memory.capture.local.pronouns import resolved
+from memory.capture.local.pronouns import opens_with_news, resolved
 from memory.capture.local.trimming import as_sentence, trimmed
 from memory.capture.local.worth import judged
 from memory.capture.statements import Statement, Utterance
@@ -25,7 +25,9 @@ def read(utterance: Utterance, sentences: list[str]) -> list[Statement]:
     if utterance.session_kind == "channel":
         notes, sentences = _notes(utterance, sentences)
         found += notes
-    needs_previous = sentences and GRAMMAR["third_person"].find(sentences[0])
+    needs_previous = sentences and (
+        GRAMMAR["third_person"].find(sentences[0]) or opens_with_news(sentences[0])
+    )
     found += _claims(utterance, sentences, replies.said_before(utterance) if needs_previous else "")
     return [_dated(utterance, statement) for statement in found]
 

@@ -63,7 +63,10 @@ def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
         is_joint = doc[0].lower_ in ("we", "our") or CUES["accord"].find(doc.text)
         return KINDS if is_joint else KINDS - {"note"}
     subjects = [token for token in doc if token.dep_ in SUBJECTS]
-    if any(t.pos_ == "PROPN" or (t.tag_ == "NN" and is_companion(t.lemma_)) for t in subjects):
+    is_someone = (
+        t.pos_ == "PROPN" or (t.tag_ == "NN" and is_companion(t.lemma_)) for t in subjects
+    )
+    if any(is_someone) or CUES["of_the_living"].find(doc.text):
         return frozenset({"fact", "event", "open_loop", "agreement"})
     return frozenset({"instruction", "boundary", "open_loop", "agreement", "experiment"})
 
@@ -98,11 +101,15 @@ def _is_fragment(doc: Doc) -> bool:
     completions = (t for t in root.rights if not t.is_punct and not _only_dates(t))
     is_bare = all(token.dep_ in ("advmod", "neg", "appos", "intj") for token in completions)
     has_value = any(t.like_num and not is_time(t.head) and t.i > root.i for t in doc)
-    return (
-        is_bare
-        and not (has_value and root.lemma_ == "go")
-        and root.lemma_ in GRAMMAR["incomplete_verbs"]
-    )
+    is_complete = root.lemma_ == "go" and (has_value or _passes(root))
+    return is_bare and not is_complete and root.lemma_ in GRAMMAR["incomplete_verbs"]
+
+
+def _passes(go: Token) -> bool:
+    """True of "My cough went away"."""
+    subject = subject_of(go)
+    is_mine = subject is not None and owner_of(subject) == "my" and not is_companion(subject.lemma_)
+    return is_mine and any(token.lower_ == "away" for token in go.rights)
 
 
 def _only_dates(token: Token) -> bool:

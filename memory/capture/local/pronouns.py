@@ -1,4 +1,4 @@
-"""Fill in a pronoun when the clause before leaves no doubt about what it means."""
+"""Fill in a pronoun or a bare name when the clause before leaves no doubt about what it means."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memory.capture.local.dangling import dangling
 from memory.capture.local.syntax import NOUNS, is_companion, is_time, owner_of, subject_of
-from memory.capture.words import GRAMMAR
+from memory.capture.words import CUES, GRAMMAR
 from memory.language import parse_grammar
 
 if TYPE_CHECKING:
@@ -18,13 +18,36 @@ OWNERS = {"i": "my", "we": "our"}
 
 def resolved(text: str, earlier: str) -> str:
     """After "I have a sister", turn "She is a vet" into "My sister is a vet"."""
-    if not earlier or not GRAMMAR["third_person"].find(text):
+    if not earlier:
+        return text
+    if opens_with_news(text) and (bearer := _bearer(text.split()[0], earlier)):
+        return f"{bearer.capitalize()} {text}"
+    if not GRAMMAR["third_person"].find(text):
         return text
     if not (loose := dangling(parse_grammar(text))):
         return text
     candidates = [noun for noun in parse_grammar(earlier) if _could_mean(loose[0], noun)]
     name = _name(candidates[0]) if len(candidates) == 1 else ""
     return _replaced(loose[0], name) if name else text
+
+
+def opens_with_news(text: str) -> bool:
+    """True of "Miso died", where the first word may be a name or a thing."""
+    return bool(CUES["milestone"].find(text)) and not GRAMMAR["speaker"].opening(text)
+
+
+def _bearer(name: str, earlier: str) -> str:
+    """After "My cat is called Miso", Miso is "my cat"."""
+    if name not in earlier[1:]:
+        return ""
+    doc = parse_grammar(earlier)
+    bearers = [noun for noun in doc if noun.tag_ == "NN" and is_companion(noun.lemma_)]
+    if len(bearers) != 1:
+        return ""
+    noun = bearers[0]
+    rest = (token.text for token in doc[noun.i + 1 :] if token.text not in GRAMMAR["naming"])
+    owner = owner_of(noun) or _acquirer(noun)
+    return f"{owner} {noun.text}" if next(rest, "") == name and owner in OWNERS.values() else ""
 
 
 def _could_mean(pronoun: Token, noun: Token) -> bool:

@@ -257,3 +257,23 @@ def test_the_weights_were_fitted_to_the_present_examples():
 )
 def test_news_of_a_change_is_kept_so_that_it_can_supersede(text, kept):
     assert texts(text) == kept
+
+
+@pytest.mark.parametrize(
+    ("earlier", "text", "expected"),
+    [
+        ("My cat is called Miso.", "Miso died", ["My cat Miso died."]),
+        ("I have a dog named Socks.", "Socks died.", ["My dog Socks died."]),
+        ("My rabbit's name is Tofu.", "Tofu has died.", ["My rabbit Tofu has died."]),
+        ("My cat is called Miso.", "Battery died.", []),
+        ("My cat sleeps on the Router.", "Router died.", []),
+    ],
+)
+def test_news_of_a_name_that_was_just_given_says_whose_it_is(earlier, text, expected):
+    statements = captured(text, previous=Turn("user", earlier))
+    assert [(s.text, s.uses_previous) for s in statements] == [(t, True) for t in expected]
+
+
+def test_short_news_of_an_ending_is_kept():
+    assert texts("Miso passed away yesterday.") == ["Miso passed away on 23 May 2023."]
+    assert texts("My cough went away.") == ["My cough went away."]
