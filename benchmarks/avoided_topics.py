@@ -8,28 +8,33 @@ from pathlib import Path
 
 import numpy as np
 
+from context.curation.avoidance import Avoidance
 from context.topics import gives_away, nearness
 from core.embeddings import active_model
 from core.policy.context import ContextPolicy
 
-SENTENCES = Path(__file__).parent / "cases" / "avoided_topics.toml"
+CASES = Path(__file__).with_name("cases")
 
 
 def caught(texts: list[str], topic: str) -> np.ndarray:
-    """For each text: by meaning, by words, and by either."""
-    meaning = nearness(active_model().embed(texts), [topic]) >= ContextPolicy().topic_threshold
+    """For each text: with no second opinion, and in the end."""
+    threshold = ContextPolicy().topic_threshold
+    near = nearness(active_model().embed(texts), [topic])[:, 0] >= threshold
     words = np.array([gives_away(text, [topic]) for text in texts])
-    return np.stack([meaning, words, meaning | words], axis=1)
+    hidden = np.array([not Avoidance((topic,), threshold).allows(text) for text in texts])
+    return np.stack([near | words, hidden], axis=1)
 
 
 def main() -> None:
-    data = tomllib.loads(SENTENCES.read_text(encoding="utf-8"))
-    groups = {
-        "about the topic": [caught(texts, topic) for topic, texts in data["topics"].items()],
-        "everyday": [caught(data["everyday"], topic) for topic in data["topics"]],
-    }
-    print("| Sentences | Pairs | Kept out by meaning | By words | By either |")
+    print("| Set | Sentences | Pairs | Near, or has its words | Kept out |")
     print("| --- | --- | --- | --- | --- |")
-    for name, parts in groups.items():
-        rows = np.concatenate(parts)
-        print(f"| {name} | {len(rows)} | {' | '.join(map(str, rows.sum(axis=0)))} |")
+    for path in sorted(CASES.glob("avoided_topics*.toml"), key=lambda path: path.stem):
+        data = tomllib.loads(path.read_text(encoding="utf-8"))
+        groups = {
+            "about the topic": [caught(texts, topic) for topic, texts in data["topics"].items()],
+            "everyday": [caught(data["everyday"], topic) for topic in data["topics"]],
+        }
+        for name, parts in groups.items():
+            rows = np.concatenate(parts)
+            counts = " | ".join(map(str, rows.sum(axis=0)))
+            print(f"| {path.stem} | {name} | {len(rows)} | {counts} |")

@@ -1,15 +1,21 @@
 """Keeps out the topics that someone present has asked to avoid."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
-from context.topics import gives_away, nearness, without_lookalikes
+from context.topics import gives_away, may_be_about, nearness, plainness, without_lookalikes
 from conversations.models import Message
+from core.downloads import DownloadFailed
 from core.errors import Unavailable
 from memory.models import Memo
 from memory.search import embed_query, stored_vectors
+
+# Each takes about 30 ms of a turn. Past these, what is in doubt stays out.
+MOST_SECOND_OPINIONS = 6
 
 
 @dataclass
@@ -17,6 +23,7 @@ class Avoidance:
     topics: tuple[str, ...]
     threshold: float
     degraded: bool = False
+    _opinions: dict[tuple[str, str], bool] = field(default_factory=dict, init=False)
 
     def touched_by(self, items: Sequence[Memo | Message]) -> list[bool]:
         texts = [" ".join([item.text, *getattr(item, "topics", ())]) for item in items]
@@ -40,20 +47,37 @@ class Avoidance:
             return [False] * len(texts)
         if not self.degraded:
             try:
-                near = nearness(vectors(), self.topics) >= self.threshold
-                return [
-                    gives_away(text, self.topics) or (bool(is_near) and self._stays_near(text))
-                    for text, is_near in zip(texts, near, strict=True)
-                ]
+                return self._by_words_or_meaning(texts, vectors())
             except Unavailable:
                 self.degraded = True
         # What cannot be checked stays out: a memory missed costs less than a wound reopened.
         return [True] * len(texts)
 
+    def _by_words_or_meaning(self, texts: Sequence[str], vectors: np.ndarray) -> list[bool]:
+        near = nearness(vectors, self.topics) >= self.threshold
+        plain = plainness(vectors, self.topics) >= self.threshold
+        return [
+            gives_away(text, self.topics) or self._is_about_one(text, *rows)
+            for text, *rows in zip(texts, near, plain, strict=True)
+        ]
+
+    def _is_about_one(self, text: str, near: np.ndarray, plain: np.ndarray) -> bool:
+        if not (near.any() and self._stays_near(text)):
+            return False
+        topics = compress(self.topics, near)
+        return bool((near & plain).any()) or any(self._may_be_about(text, t) for t in topics)
+
+    def _may_be_about(self, text: str, topic: str) -> bool:
+        if (text, topic) not in self._opinions and len(self._opinions) < MOST_SECOND_OPINIONS:
+            self._opinions[text, topic] = True
+            with suppress(DownloadFailed):
+                self._opinions[text, topic] = may_be_about(text, topic)
+        return self._opinions.get((text, topic), True)
+
     def _stays_near(self, text: str) -> bool:
         if (plain := without_lookalikes(text, self.topics)) == text:
             return True
-        return bool(nearness(np.array([embed_query(plain)]), self.topics)[0] >= self.threshold)
+        return bool(nearness(np.array([embed_query(plain)]), self.topics).max() >= self.threshold)
 
 
 def _is_medication(item: Memo | Message) -> bool:

@@ -1,8 +1,11 @@
 import pytest
 
+from context.curation.avoidance import Avoidance
 from context.topics import gives_away
+from core.downloads import DownloadFailed
 from core.errors import Unavailable
 from core.models import EmbeddingModel
+from core.policy.context import ContextPolicy
 from tests.context.scenes import context, note, store, texts
 
 SHELLED = "My home town was shelled last spring."
@@ -32,6 +35,36 @@ def test_a_topic_on_no_list_is_avoided_by_its_meaning(api):
     answer = context(api, "Where do I go on Sundays?")
     assert "Mass" not in str(answer)
     assert market in answer["block"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "hidden", "shown"),
+    [
+        ("divorce", "Our marriage ended last year.", "My wife and I went dancing on Saturday."),
+        ("war", "Tanks rolled through our town.", "The boiler was serviced last week."),
+        ("work", "I got a promotion.", "The tomatoes are finally ripe."),
+    ],
+)
+def test_a_text_that_is_only_just_near_gets_a_second_opinion(api, topic, hidden, shown):
+    avoidance = Avoidance((topic,), ContextPolicy().topic_threshold)
+    assert avoidance.allowed([hidden, shown]) == [shown]
+
+
+def test_what_is_in_doubt_stays_out_once_the_second_opinions_are_spent(api, monkeypatch):
+    doubtful = ["My wife and I went dancing on Saturday.", "My husband makes the best pancakes."]
+    monkeypatch.setattr("context.curation.avoidance.MOST_SECOND_OPINIONS", 1)
+    avoidance = Avoidance(("divorce",), ContextPolicy().topic_threshold)
+    assert avoidance.allowed(doubtful) == doubtful[:1]
+
+
+def test_what_is_in_doubt_stays_out_without_the_entailment_model(api, monkeypatch):
+    def missing(premise, hypothesis):
+        raise DownloadFailed("It could not be downloaded.")
+
+    monkeypatch.setattr("context.topics.infer", missing)
+    avoidance = Avoidance(("divorce",), ContextPolicy().topic_threshold)
+    texts = ["My husband makes the best pancakes.", "The tomatoes are finally ripe."]
+    assert (avoidance.allowed(texts), avoidance.degraded) == (texts[1:], False)
 
 
 def test_a_word_that_only_starts_like_the_topic_does_not_count(api):
