@@ -30,7 +30,7 @@ def resume_without(memo: Memo) -> None:
     sources = Message.objects.filter(unfinished, pk__in=anchors.values("message"))
     for message in _locked(sources):
         request = _request(message, earlier_text="")
-        request.deleted += anchors.filter(message=message).values_list("statement", flat=True)
+        request.deleted.extend(anchors.filter(message=message).values_list("statement", flat=True))
         request.save()
 
 
