@@ -18,7 +18,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import psycopg
 from django.db import connection
 from django.db.models import Expression, Field, Lookup, Model, QuerySet, Value
-from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import ModelIterable, get_related_populators
 
 Row = TypeVar("Row")
 Shape = ParamSpec("Shape")
@@ -31,7 +31,7 @@ class Param(Expression):
         super().__init__(output_field=Field())
         self.name = name
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
@@ -41,7 +41,7 @@ class AnyOf(Lookup):
     def get_prep_lookup(self) -> Expression:
         return self.rhs if isinstance(self.rhs, Param) else Value(list(self.rhs), Field())
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, before = self.process_lhs(compiler, connection)
         keys, after = self.process_rhs(compiler, connection)
         kind = self.lhs.output_field.cast_db_type(connection).partition("(")[0]
@@ -59,7 +59,7 @@ class Prepared(Generic[Row]):
         sql, values = self.compiler.as_sql()
         self.sql = substitute(sql, map(_spelt, values))
         self.converters = self.compiler.get_converters([c for c, *_ in self.compiler.select])
-        self.joined = self.model and get_related_populators(
+        self.joined = self.model and get_related_populators(  # type: ignore[call-arg]
             self.compiler.klass_info, self.compiler.select, queryset.db
         )
 

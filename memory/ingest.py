@@ -40,8 +40,8 @@ def _capture(message: Message) -> None:
     close_finished(message)
     if message.session and message.session.branched_from_id and follow_thread(message):
         return
-    previous = _previous_turn(message)
-    for statement in extract(message.workspace, _utterance(message, previous)):
+    previous = previous_turn(message)
+    for statement in extract(message.workspace, utterance_of(message, previous)):
         decision = evolve(
             Said(
                 workspace=message.workspace,
@@ -60,7 +60,7 @@ def _capture(message: Message) -> None:
             Capture.objects.bulk_create([Capture(message=message)], ignore_conflicts=True)
 
 
-def _previous_turn(message: Message) -> Message | None:
+def previous_turn(message: Message) -> Message | None:
     """The last turn that this message's whole audience may see, since a memo may reuse it."""
     audiences = Audience.objects.including(message.workspace_id, message.audience.people)
     turns = Message.objects.before(message).filter(audience__in=audiences)
@@ -70,7 +70,7 @@ def _previous_turn(message: Message) -> Message | None:
     return previous if previous and not previous.withheld else None
 
 
-def _utterance(message: Message, previous: Message | None) -> Utterance:
+def utterance_of(message: Message, previous: Message | None) -> Utterance:
     assert message.person
     # A yes to a question that was put to someone else says nothing about the speaker.
     if previous and previous.role != Message.Role.USER:

@@ -1,34 +1,32 @@
 # ruff: noqa: E402
-"""Searches an audience in two slow ways, to see what the shortcuts of a real search lose.
+"""Ranks every message of an audience, to see what the shortcuts of a real search lose.
 
-It reads queries as JSON on standard input, and prints two top tens for each.
+It reads queries as JSON on standard input, and prints the ids of the best for each.
 """
 
 import json
 import sys
 from collections import defaultdict
-from dataclasses import replace
 
 import django
 import numpy as np
 
 django.setup()
 
-from django.db.models import BinaryField, Func, Q
+from django.db.models import BinaryField, Func
 
 from conversations.audiences import readers_named
 from conversations.models import Message, Person
 from core.embeddings import active_model
 from memory.models import MessagePosting, MessageVector
 from memory.search import Query, embed_query
-from memory.search.candidates import Effort, Probe, gather
-from memory.search.corpora import MESSAGES
 from memory.search.cues import Cues
 from memory.search.pool import Candidate, Pool
 from memory.search.ranking import rank
 from memory.search.scope import Scope, read_scope
 from memory.search.service import make_probe
 
+DEPTH = 30
 ENTRY = [f"entry__{name}" for name in ("speaker", "length", "asks", "first_day", "last_day")]
 
 
@@ -50,18 +48,12 @@ class Everything:
             [np.frombuffer(vectors[row[0]], ">f2", offset=4) for row in self.rows], dtype=np.float32
         )
 
-    def top_tens(self, text: str) -> list[list[str]]:
-        policy = self.person.workspace.policy.search
+    def best(self, text: str) -> list[str]:
+        weights = self.person.workspace.policy.search.weights
         scope = read_scope(self.readers, text, self.model)
-        probe = make_probe(Query(text, person=self.person), scope, self.model, policy.candidates)
-        pools = [self.nominated_exactly(scope, probe), self.all_messages(scope, probe.cues)]
-        rankings = [rank(p, probe.cues, self.model.calibration, policy.weights, 10) for p in pools]
-        return [[self.names[entry.candidate.id] for entry in best] for best in rankings]
-
-    def nominated_exactly(self, scope: Scope, probe: Probe) -> Pool:
-        """With every vector compared and every posting read."""
-        shelves = [shelf._replace(indexed=False) for shelf in scope.shelves_of(MESSAGES)]
-        return gather(MESSAGES, shelves, replace(probe, effort=Effort(*[10**9] * 4)), Q())
+        cues = make_probe(Query(text, person=self.person), scope, self.model).cues
+        ranked = rank(self.all_messages(scope, cues), cues, self.model.calibration, weights, DEPTH)
+        return [self.names[entry.candidate.id] for entry in ranked]
 
     def all_messages(self, scope: Scope, cues: Cues) -> Pool:
         postings = MessagePosting.objects.filter(
@@ -82,4 +74,4 @@ class Everything:
 
 if __name__ == "__main__":
     everything = Everything(Person.objects.get(external_id=sys.argv[1]))
-    print(json.dumps([everything.top_tens(text) for text in json.load(sys.stdin)]))
+    print(json.dumps([everything.best(text) for text in json.load(sys.stdin)]))

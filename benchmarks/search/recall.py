@@ -14,7 +14,7 @@ from benchmarks.search.options import parser
 from benchmarks.stack import Stack
 from core.policy.search import SearchWeights
 
-SHIPPED = SearchWeights().model_dump()
+SHIPPED = {name: weight for name, weight in SearchWeights() if weight}
 SIGNALS = list(SHIPPED)
 DEPTH = 100
 OFF_TOPIC = (Path(__file__).parent / "off_topic.txt").read_text().splitlines()

@@ -19,7 +19,8 @@ from benchmarks.search.options import parser
 from benchmarks.stack import Stack
 
 SMALL, LARGE = "zoya", "yusuf"
-CHECKED_EVERY = 16
+CHECKED_EVERY = 8
+THOROUGH = 100
 
 
 def run_inside(stack: Stack, module: str, *arguments: object, given: object = None) -> str:
@@ -66,13 +67,14 @@ def compare_times(cases: dict[str, tuple[httpx2.Client, str]], texts: list[str])
         )
 
 
-def compare_rankings(stack: Stack, client: httpx2.Client, texts: list[str]) -> None:
-    named = [text.replace("NAME", LARGE.title()) for text in texts]
-    exact = json.loads(run_inside(stack, "exhaustive", LARGE, given=named))
-    found = [set(search(client, LARGE, text)) for text in texts]
-    for way, name in enumerate(["with every vector and posting read", "with every message ranked"]):
-        kept = [len(ids.intersection(b[way])) / 10 for ids, b in zip(found, exact, strict=True)]
-        print(f"of the top 10 {name}, for {len(texts)} queries: {np.mean(kept):.1%}")
+def compare_rankings(client: httpx2.Client, texts: list[str], best: list[list[str]]) -> None:
+    kept, worth = [], []
+    for text, ranked in zip(texts, best, strict=True):
+        found = search(client, LARGE, text)
+        kept.append(len(set(found).intersection(ranked[:10])) / 10)
+        worth.append(len(set(found).intersection(ranked)) / 10)
+    print(f"for {len(texts)} queries, of the exhaustive top 10: {np.mean(kept):.1%}")
+    print(f"results that are in the exhaustive top {len(ranked)}: {np.mean(worth):.1%}", flush=True)
 
 
 def main() -> None:
@@ -90,8 +92,15 @@ def main() -> None:
                 f"1,000 among {arguments.messages:,}": (crowded, SMALL),
                 "one audience of 100,000": (crowded, LARGE),
             }
-            compare_times(cases, texts)
-            compare_rankings(big, crowded, texts[::CHECKED_EVERY])
+            checked = texts[::CHECKED_EVERY]
+            named = [text.replace("NAME", LARGE.title()) for text in checked]
+            best = json.loads(run_inside(big, "exhaustive", LARGE, given=named))
+            for candidates in ("", THOROUGH):
+                print(f"search.candidates: {candidates or 'the default'}")
+                for stack in (small, big):
+                    stack.manage("policy", "default", f"search.candidates={candidates}")
+                compare_times(cases, texts)
+                compare_rankings(crowded, checked, best)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from memory.capture import Statement, Utterance, extract
 from memory.capture.local.engine import MAX_SENTENCES
 from memory.capture.prose import sentences
 from memory.evolution import Said, close_finished, close_if_overtaken, evolve
-from memory.ingest import _previous_turn, _utterance
+from memory.ingest import previous_turn, utterance_of
 from memory.models import Capture, Recapture
 from memory.recapture.sifting import Sieve, unaccounted
 
@@ -23,8 +23,8 @@ def recapture(message_id: int, *, capture: Callable[[list[int]], None]) -> None:
     requests = Recapture.objects.filter(message=message_id).select_related("message")
     while request := requests.first():
         message = request.message
-        previous = _previous_turn(message)
-        statements = _surviving(request, _utterance(message, previous))
+        previous = previous_turn(message)
+        statements = _surviving(request, utterance_of(message, previous))
         with transaction.atomic():
             # The earlier message first, in the order that its withdrawal locks the two.
             if previous and not lock_sources(previous):

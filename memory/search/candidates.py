@@ -4,27 +4,26 @@ import json
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+import numpy as np
 from django.db.models import Q
 
+from core.embeddings.calibration import Calibration
 from core.models import EmbeddingModel
 from memory.search.corpora import Corpus
 from memory.search.cues import Cues
-from memory.search.evidence import DAYS_AFTER, DAYS_BEFORE, LONGEST_MENTION, UNSEEN_TEXTS
+from memory.search.effort import Effort
+from memory.search.evidence import (
+    DAYS_AFTER,
+    DAYS_BEFORE,
+    LEAST_QUERY_RARITY,
+    LONGEST_MENTION,
+    UNSEEN_TEXTS,
+)
 from memory.search.filters import as_sql
 from memory.search.periods import Period
 from memory.search.pool import Candidate, Pool
 from memory.search.scope import Shelf
-from memory.search.statements import HNSW_BREADTH, fetch, statement
-
-
-@dataclass(frozen=True)
-class Effort:
-    """Bounds the work in a large audience. The rarest terms and their best postings are read."""
-
-    postings_counted: int = 8000
-    postings_read: int = 3000
-    terms_read: int = 16
-    dated_read: int = 1500
+from memory.search.statements import fetch, statement
 
 
 @dataclass(frozen=True)
@@ -36,23 +35,27 @@ class Probe:
     model: EmbeddingModel | None
     vector: str | None
     utc_offset: timedelta
-    candidates: int
-    effort: Effort = Effort()
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.model.calibration if self.model else Calibration(0, 1)
 
 
-def gather(corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q) -> Pool:
+def gather(
+    corpus: Corpus, shelves: list[Shelf], probe: Probe, condition: Q, effort: Effort
+) -> Pool:
     size = sum(shelf.size for shelf in shelves)
     wanted, filters = as_sql(corpus, condition)
     names = {"corpus": corpus.name, "wanted": wanted}
     sql = (statement("nominees") + "\n" + statement(f"{corpus.name}_pool")).format(
         # Sorting first lets a filter stop early. With no filter, picking the best is cheaper.
-        presort="ORDER BY score DESC, id DESC OFFSET 0" if condition else "",
+        presort="ORDER BY words DESC, id DESC OFFSET 0" if condition else "",
         closest=_closest(shelves, probe, names),
         texts=corpus.texts._meta.db_table,
         time=corpus.time_field,
         **names,
     )
-    rows = fetch(sql, _values(shelves, probe, size) | filters)
+    rows = fetch(sql, _values(shelves, probe, size) | vars(effort) | filters, effort.vectors_read)
     frequencies: dict[str, int] = next((row[-1] for row in rows if row[-1]), {})
     return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
 
@@ -72,6 +75,7 @@ def _closest(shelves: list[Shelf], probe: Probe, names: dict[str, str]) -> str:
 
 
 def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
+    at_zero, at_one = probe.calibration.scale(np.array([0.0, 1.0])).tolist()
     return {
         "audiences": [shelf.audience_id for shelf in shelves],
         "small_audiences": [shelf.audience_id for shelf in shelves if not shelf.indexed],
@@ -83,9 +87,10 @@ def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
         "model": probe.model and probe.model.pk,
         "vector": probe.vector,
         "offset": probe.utc_offset,
-        "candidates": probe.candidates,
-        "vectors_read": max(HNSW_BREADTH, probe.candidates),
-        **vars(probe.effort),
+        "least_rarity": LEAST_QUERY_RARITY,
+        "at_zero_cosine": at_zero,
+        "per_cosine": at_one - at_zero,
+        "day_alone": int(not probe.cues.has_topic),
     }
 
 

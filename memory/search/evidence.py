@@ -30,7 +30,9 @@ IMPLIED = 0.5
 MOSTLY_ADDRESS = 0.03
 
 
-def measure(pool: Pool, cues: Cues, calibration: Calibration) -> dict[str, Column]:
+def measure(
+    pool: Pool, cues: Cues, calibration: Calibration, *, sittings: bool = False
+) -> dict[str, Column]:
     rows = pool.candidates
     matches = _matches(pool, cues.terms, calibration)
     own = matches.sum(axis=1)
@@ -42,12 +44,15 @@ def measure(pool: Pool, cues: Cues, calibration: Calibration) -> dict[str, Colum
     # A turn on another subject gains nothing by standing next to a match. Among few texts a
     # small loan would be enough to pass for relevant, and none is needed to be found.
     borrows = np.clip((own * min(pool.size / FEW_TEXTS, 1) + answer) / SAME_SUBJECT, 0, 1)
+    stated = calibration.scale(np.array([row.statement_cosine for row in rows], dtype=float))
+    sitting = _best_of_sitting(rows, matches) if sittings else own
     return {
         "meaning": matches[:, 0],
+        "statement": np.fmax(stated - matches[:, 0], 0),
         "words": own - matches[:, 0],
         "nearby": own + (nearby - own) * borrows,
         "answer": answer,
-        "sitting": own + (_best_of_sitting(rows, matches) - own) * borrows,
+        "sitting": own + (sitting - own) * borrows,
         "date": _date_match(rows, cues) * (_on_topic(nearby) if cues.has_topic else 1),
         "speaker": _speaker_match(pool, cues),
         "length": _centred(np.log1p([min(row.length, FULL_LENGTH) for row in rows])),

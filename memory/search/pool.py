@@ -25,6 +25,8 @@ class Candidate(NamedTuple):
     is_exact: bool = False
     is_wanted: bool = True
     """False for a neighbouring turn that the filters leave out. It only lends its score."""
+    statement_cosine: float | None = None
+    """Of the closest statement that a memo was made from, among those in this message."""
 
 
 @dataclass(frozen=True)

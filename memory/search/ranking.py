@@ -38,7 +38,7 @@ def rank(
     rows = pool.candidates
     if not rows:
         return []
-    evidence = measure(pool, cues, calibration)
+    evidence = measure(pool, cues, calibration, sittings=bool(weights.sitting))
     parts = {name: evidence[name] * weight for name, weight in weights}
     parts["exact"] = np.array([row.is_exact for row in rows]) * EXACT_BONUS
     scores = np.sum(list(parts.values()), axis=0)

@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from conversations.audiences import Readers
 from core.embeddings import active_model
-from core.embeddings.calibration import Calibration
 from core.errors import Unavailable
 from core.models import EmbeddingModel
 from memory.search.candidates import Probe, gather
 from memory.search.corpora import CORPORA, Corpus
 from memory.search.cues import read_cues
+from memory.search.effort import Effort
 from memory.search.filters import condition, searched_corpora
 from memory.search.hits import load_hits
 from memory.search.meaning import as_literal, embed_query
@@ -30,13 +30,14 @@ def search(readers: Readers, query: Query) -> Results:
     if not scope.shelves:
         return results
     policy = readers.workspace.policy.search
-    probe = make_probe(query, scope, model, policy.candidates)
-    calibration = model.calibration if model else Calibration(0, 1)
+    probe = make_probe(query, scope, model)
     best: list[tuple[Corpus, Ranked]] = []
     for corpus in searched_corpora(query):
         if shelves := scope.shelves_of(corpus):
-            pool = gather(corpus, shelves, probe, condition(corpus, query, readers))
-            ranked = rank(pool, probe.cues, calibration, policy.weights, query.limit)
+            size = sum(shelf.size for shelf in shelves)
+            effort = Effort.of(size=size, candidates=policy.candidates, limit=query.limit)
+            pool = gather(corpus, shelves, probe, condition(corpus, query, readers), effort)
+            ranked = rank(pool, probe.cues, probe.calibration, policy.weights, query.limit)
             best += [(corpus, entry) for entry in ranked]
     if not query.limit_per_type:
         best = sorted(best, key=lambda pair: -pair[1].score)[: query.limit]
@@ -48,7 +49,7 @@ def search(readers: Readers, query: Query) -> Results:
     return results
 
 
-def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None, candidates: int) -> Probe:
+def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None) -> Probe:
     asker = query.person
     now = (query.at or query.as_of or timezone.now()).astimezone(asker.zone if asker else UTC)
     asker_id = asker.pk if asker else None
@@ -58,7 +59,7 @@ def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None, candida
         with suppress(Unavailable):
             vector = as_literal(embed_query(cues.topic, model))
     offset = now.utcoffset() or timedelta()
-    return Probe(query.text, cues, model, vector, offset, max(candidates, query.limit))
+    return Probe(query.text, cues, model, vector, offset)
 
 
 def _model() -> EmbeddingModel | None:

@@ -8,14 +8,12 @@ from core import prepared
 
 FOLDER = Path(__file__).parent / "sql"
 
-# How many vectors HNSW keeps in view. Its default of 40 misses a seventh of the closest ten.
-HNSW_BREADTH = 200
+WIDEST_VIEW = 1000  # pgvector's limit for ef_search.
 SETTINGS = {
     # Planning these takes as long as running them, so one plan serves all values. It may have been
     # made while the tables were tiny, and must still use their indexes once they are not.
     "plan_cache_mode": "force_generic_plan",
     "enable_seqscan": "off",
-    "hnsw.ef_search": str(HNSW_BREADTH),
     "hnsw.iterative_scan": "relaxed_order",
 }
 
@@ -27,5 +25,6 @@ def statement(name: str) -> str:
     return "\n".join(line for line in lines if not line.lstrip().startswith("--"))
 
 
-def fetch(sql: str, values: dict[str, Any]) -> list[tuple[Any, ...]]:
-    return prepared.fetch(sql, values, SETTINGS)
+def fetch(sql: str, values: dict[str, Any], vectors_in_view: int = 1) -> list[tuple[Any, ...]]:
+    view = {"hnsw.ef_search": str(min(vectors_in_view, WIDEST_VIEW))}
+    return prepared.fetch(sql, values, SETTINGS | view)

@@ -5,4 +5,4 @@ SELECT id, distance FROM (
     WHERE audience_id = ANY(%(small_audiences)s::bigint[]) AND model_id = %(model)s
     GROUP BY 1 ORDER BY 2, 1 DESC OFFSET 0
 ) found
-WHERE {wanted} ORDER BY distance, id DESC LIMIT %(candidates)s
+WHERE {wanted} ORDER BY distance, id DESC LIMIT %(shortlisted)s

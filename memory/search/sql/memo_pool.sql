@@ -10,7 +10,7 @@ SELECT
     ),
     (t.held_from + %(offset)s)::date, t.speaker_id,
     false, t.length, t.asks, t.first_day, t.last_day,
-    NULL, NULL, NULL, lower(btrim(t.text, E' \n\t')) = lower(%(text)s), true,
+    NULL, NULL, NULL, lower(btrim(t.text, E' \n\t')) = lower(%(text)s), true, NULL,
     CASE WHEN row_number() OVER () = 1 THEN (SELECT json_object_agg(term, texts) FROM frequencies) END
 FROM nominees found
 CROSS JOIN LATERAL (

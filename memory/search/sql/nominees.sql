@@ -1,4 +1,4 @@
--- The best few texts by words, by meaning, and by meaning among those of the right days.
+-- The texts worth ranking: the best by words, by meaning and by date, thinned by a rough score.
 WITH frequencies AS MATERIALIZED (
     SELECT t.term, (
         SELECT count(*) FROM (
@@ -8,51 +8,62 @@ WITH frequencies AS MATERIALIZED (
         ) postings
     ) AS texts
     FROM unnest(%(terms)s::text[]) t (term)
-), by_words AS (
-    SELECT id FROM (
-        SELECT p.id, sum(p.weight * t.rarity) AS score
-        FROM (
-            SELECT term, ln(%(size)s / (texts + 0.5::float8)) AS rarity FROM frequencies
-            WHERE term = ANY(%(topic_terms)s::text[]) ORDER BY texts LIMIT %(terms_read)s
-        ) t
+), rarities AS (
+    SELECT term, ln(%(size)s / (texts + 0.5::float8)) AS rarity FROM frequencies
+    WHERE term = ANY(%(topic_terms)s::text[]) ORDER BY texts LIMIT %(terms_read)s
+), seen AS MATERIALIZED (
+    SELECT id, sum(words) AS words, min(distance) AS distance, bool_or(dated) AS dated FROM (
+        SELECT p.id, p.weight * t.rarity AS words, NULL::float8 AS distance, false AS dated
+        FROM rarities t
         CROSS JOIN unnest(%(audiences)s::bigint[]) a (id)
         CROSS JOIN LATERAL (
             SELECT {corpus}_id AS id, weight FROM memory_{corpus}posting
             WHERE audience_id = a.id AND term = t.term
             ORDER BY weight DESC, {corpus}_id DESC LIMIT %(postings_read)s
         ) p
-        GROUP BY p.id {presort}
-    ) found
-    WHERE {wanted} ORDER BY score DESC, id DESC LIMIT %(candidates)s
-), by_meaning AS (
-    SELECT id FROM ({closest}) vectors
-    GROUP BY id ORDER BY min(distance), id DESC LIMIT %(candidates)s
-), dated AS (
-    -- Texts said about the time of a period, and texts that speak of it.
-    SELECT DISTINCT found.id
-    FROM json_to_recordset(%(periods)s::json)
-        p (first date, last date, earliest date, said_from timestamptz, said_until timestamptz)
-    CROSS JOIN unnest(%(audiences)s::bigint[]) a (id)
-    CROSS JOIN LATERAL (
-        (
-            SELECT id FROM {texts}
-            WHERE audience_id = a.id AND {time} >= p.said_from AND {time} < p.said_until
-            ORDER BY {time} LIMIT %(dated_read)s
-        ) UNION ALL (
-            SELECT {corpus}_id FROM memory_{corpus}entry
-            WHERE audience_id = a.id
-                AND first_day BETWEEN p.earliest AND p.last AND last_day >= p.first
-            LIMIT %(dated_read)s
-        )
-    ) found
-), by_date AS (
-    SELECT id FROM dated found
-    WHERE {wanted}
-    ORDER BY (
-        SELECT min(embedding <#> %(vector)s::halfvec) FROM memory_{corpus}vector
-        WHERE {corpus}_id = found.id AND model_id = %(model)s
-    ), id DESC
-    LIMIT %(candidates)s
+        UNION ALL
+        SELECT id, 0, distance, false FROM ({closest}) vectors
+        UNION ALL
+        -- Texts said about the time of a period, and texts that speak of it.
+        SELECT found.id, 0, NULL, true
+        FROM json_to_recordset(%(periods)s::json)
+            p (first date, last date, earliest date, said_from timestamptz, said_until timestamptz)
+        CROSS JOIN unnest(%(audiences)s::bigint[]) a (id)
+        CROSS JOIN LATERAL (
+            (
+                SELECT id FROM {texts}
+                WHERE audience_id = a.id AND {time} >= p.said_from AND {time} < p.said_until
+                ORDER BY {time} LIMIT %(dated_read)s
+            ) UNION ALL (
+                SELECT {corpus}_id FROM memory_{corpus}entry
+                WHERE audience_id = a.id
+                    AND first_day BETWEEN p.earliest AND p.last AND last_day >= p.first
+                LIMIT %(dated_read)s
+            )
+        ) found
+    ) sightings GROUP BY id
+), shortlist AS (
+    (
+        SELECT * FROM (SELECT * FROM seen WHERE words > 0 {presort}) found
+        WHERE {wanted} ORDER BY words DESC, id DESC LIMIT %(shortlisted)s
+    ) UNION (
+        SELECT * FROM seen WHERE distance IS NOT NULL ORDER BY distance, id DESC LIMIT %(shortlisted)s
+    ) UNION (
+        SELECT * FROM (SELECT * FROM seen WHERE dated {presort}) found
+        WHERE {wanted} ORDER BY words DESC, id DESC LIMIT %(dated_compared)s
+    )
 ), nominees AS (
-    SELECT id FROM by_words UNION SELECT id FROM by_meaning UNION SELECT id FROM by_date
+    SELECT id FROM (
+        SELECT
+            id, dated,
+            words / (SELECT greatest(sum(rarity), %(least_rarity)s) FROM rarities) AS words,
+            %(per_cosine)s * -coalesce(distance, (
+                SELECT min(embedding <#> %(vector)s::halfvec) FROM memory_{corpus}vector
+                WHERE {corpus}_id = shortlist.id AND model_id = %(model)s
+            )) + %(at_zero_cosine)s AS meaning
+        FROM shortlist
+    ) matches
+    -- The right day doubles a match, and is enough alone when the query has no other subject.
+    ORDER BY (words + coalesce(meaning, words)) * (1 + dated::int) + dated::int * %(day_alone)s DESC, id DESC
+    LIMIT %(nominated)s
 )
