@@ -23,6 +23,16 @@ def test_a_memos_exact_text_ranks_it_first(api, store, find):
     assert (best["type"], best["id"], best["kind"]) == ("memo", memo["id"], memo["kind"])
 
 
+def test_a_message_is_ranked_by_the_fact_in_it_until_it_is_edited_out(api, find):
+    chatter = "The train was late again and the coffee was cold. What a morning that was."
+    api.say("ana", f"{chatter} I'm allergic to penicillin.", id="m1")
+    assert find("Which drug am I allergic to?")[0]["explanation"]["statement"] > 0.3
+
+    api.patch("/sessions/s1/messages/m1/", {"text": chatter})
+    api.settle()
+    assert "statement" not in find("Which drug am I allergic to?")[0]["explanation"]
+
+
 def test_a_superseded_memo_appears_only_on_request(moved, found):
     assert found("Where do I live?", types="memo") == [PARIS]
     assert found("Where do I live?", types="memo", status="superseded") == [BERLIN]

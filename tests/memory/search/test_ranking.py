@@ -14,10 +14,10 @@ PLAIN = Candidate(0, 0.4, None, DAY, 1, False, 8, False, None, None)
 CALIBRATION = Calibration(0.1, 0.5)
 
 
-def ranked(*rows, frequencies=None, **cues):
+def ranked(*rows, frequencies=None, weights=None, **cues):
     candidates = [PLAIN._replace(id=id, **row) for id, row in enumerate(rows)]
     pool = Pool(candidates, 500, frequencies or {})
-    return rank(pool, Cues("", **cues), CALIBRATION, SearchWeights(), limit=10)
+    return rank(pool, Cues("", **cues), CALIBRATION, SearchWeights(**weights or {}), limit=10)
 
 
 def order(*rows, **cues):
@@ -33,6 +33,7 @@ def test_of_equals_the_newest_comes_first():
     [
         ({"cosine": 0.5}, {}, {}),
         ({"term_weights": {"tea": 1}}, {}, {"terms": ("tea",)}),
+        ({"statement_cosine": 0.6}, {}, {}),
         ({"length": 20}, {}, {}),
         ({"first_day": DAY, "last_day": DAY}, {}, {}),
         ({}, {"speaker_id": 2}, {"speakers": {1}}),
@@ -54,8 +55,17 @@ def test_an_answer_takes_on_the_match_of_its_question():
     question = {"cosine": 0.7, "asks": True, "session_id": 1, "previous_id": 2}
     answer = {"cosine": 0.2, "session_id": 1, "previous_id": 0}
     before = {"cosine": 0.2, "session_id": 1}
-    same_day = {"cosine": 0.2, "session_id": 1}
-    assert order(question, answer, before, same_day, {"cosine": 0.2}) == [0, 1, 2, 3, 4]
+    assert order(question, answer, before, {"cosine": 0.2}) == [0, 1, 2, 3]
+
+
+def test_the_same_sitting_counts_only_when_it_is_given_a_weight():
+    rows = {"cosine": 0.7, "session_id": 1}, {"session_id": 1}, {"session_id": 2}
+    assert order(*rows) == [0, 2, 1]
+    assert order(*rows, weights={"sitting": 1}) == [0, 1, 2]
+
+
+def test_a_statement_on_another_subject_costs_its_message_nothing():
+    assert ranked({"statement_cosine": 0.0})[0].score == ranked({})[0].score
 
 
 def test_a_turn_on_another_subject_gains_nothing_from_its_neighbour():

@@ -110,7 +110,7 @@ def test_a_day_is_the_askers_own(api, store, find):
     api.patch("/people/ana/", {"time_zone": "Pacific/Auckland"})
     store("The boiler broke.", at="2024-05-13T13:00:00Z")
     [hit] = find("What did I say on 14 May 2024?")
-    assert hit["explanation"]["date"] == 4
+    assert hit["explanation"]["date"] == api.workspace.policy.search.weights.date
     assert hit["relevance"] > 0.5
 
 
