@@ -1,6 +1,6 @@
 """Note what is known of a withheld message, just before its text or its anchors are lost."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from django.db.models import Q, QuerySet
 
@@ -31,6 +31,14 @@ def resume_without(memo: Memo) -> None:
     for message in _locked(sources):
         request = _request(message, earlier_text="")
         request.deleted.extend(anchors.filter(message=message).values_list("statement", flat=True))
+        request.save()
+
+
+def capture_without(restatements: Mapping[int, list[str]]) -> None:
+    """These messages were withheld while they waited for capture."""
+    for message in _locked(Message.objects.filter(pk__in=restatements)):
+        request = _request(message, earlier_text="")
+        request.deleted.extend(restatements[message.pk])
         request.save()
 
 

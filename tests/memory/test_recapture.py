@@ -133,6 +133,35 @@ def test_deleting_a_memo_while_its_message_is_half_captured_loses_no_other(api):
     assert api.texts("ana") == [SISTER]
 
 
+@pytest.mark.parametrize(
+    "again", [ALLERGY, "I have a penicillin allergy.", "As I said, I'm allergic to penicillin!"]
+)
+def test_a_deleted_memo_does_not_return_through_a_message_that_was_still_waiting(api, again):
+    api.say("ana", ALLERGY)
+    api.store("ana", f"{again} {SISTER}", "s2")
+
+    forget("penicillin")
+    api.settle()
+
+    assert api.texts("ana", status="all") == [SISTER]
+    found = api.post("/search/", {"person": "ana", "query": "penicillin"})["results"]
+    assert [hit["text"] for hit in found] == [SISTER]
+    assert not Recapture.objects.exists()
+
+
+def test_deleting_a_memo_leaves_waiting_messages_that_say_something_else(api):
+    api.say("ana", "I live in Berlin.")
+    api.store("ana", "My sister lives in Berlin.", "s2")
+    api.store("ben", "I live in Berlin.", "s3")
+
+    forget("Berlin")
+    api.settle()
+
+    assert api.texts("ana") == ["My sister lives in Berlin."]
+    assert api.texts("ben") == ["I live in Berlin."]
+    assert Message.objects.filter(withheld=True).count() == 1
+
+
 def test_a_job_in_flight_does_not_keep_the_words_from_before_another_edit(api, monkeypatch):
     api.say("ana", BOTH, id="m1")
     forget("penicillin")
