@@ -1,11 +1,13 @@
 import json
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from core.downloads import DownloadFailed, hub_files
+from core.embeddings.scripts import is_mostly_in, learnt_scripts
 from core.errors import Unavailable
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -40,6 +42,16 @@ class LocalEmbedder:
         # On a CPU, padding a batch costs more than batching saves. It would also make a quantised
         # model's vector for one text depend on the others.
         return np.array(list(self.model.embed(texts, batch_size=1)), dtype=np.float32)
+
+    def reads(self, text: str) -> bool:
+        return text.isascii() or self._scripts is None or is_mostly_in(self._scripts, text)
+
+    @cached_property
+    def _scripts(self) -> frozenset[str] | None:
+        """None if the vocabulary does not tell: other tokenizers may build a script from bytes."""
+        tokenizer = self.model.model.tokenizer  # type: ignore[attr-defined]
+        is_word_piece = type(tokenizer.model).__name__ == "WordPiece"
+        return learnt_scripts(tokenizer.get_vocab()) if is_word_piece else None
 
 
 def _from_hub(repository: str) -> tuple[Path, str]:

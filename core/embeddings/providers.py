@@ -14,6 +14,9 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
         """One row for each text. Raises Unavailable when the model cannot be reached."""
 
+    def reads(self, text: str) -> bool:
+        """False if the text is in a script that the model is known not to have learnt."""
+
 
 def embedder_for(name: str) -> Embedder:
     with LOADING:

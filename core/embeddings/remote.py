@@ -23,6 +23,9 @@ class RemoteEmbedder:
             raise Unavailable(f"The embedder {self.model} did not return one vector for each text.")
         return np.array(rows, dtype=np.float32)
 
+    def reads(self, text: str) -> bool:
+        return True
+
     def _call(self, texts: Sequence[str], timeout: float) -> list[list[float]]:
         try:
             response = openai_client().embeddings.create(

@@ -34,7 +34,9 @@ class Probe:
     cues: Cues
     model: EmbeddingModel | None
     vector: str | None
+    """None if the embedder is down, or cannot read the query."""
     utc_offset: timedelta
+    embedder_down: bool
 
     @property
     def calibration(self) -> Calibration:

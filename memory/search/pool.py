@@ -8,7 +8,7 @@ from typing import NamedTuple
 class Candidate(NamedTuple):
     id: int
     cosine: float | None
-    """None while the text waits to be embedded, or the embedder is down."""
+    """None while the text waits to be embedded, or the query has no vector."""
     term_weights: dict[str, float] | None
     day: date
     speaker_id: int | None

@@ -4,7 +4,7 @@ from datetime import UTC, timedelta
 from django.utils import timezone
 
 from conversations.audiences import Readers
-from core.embeddings import active_model
+from core.embeddings import active_model, embedder_for
 from core.errors import Unavailable
 from core.models import EmbeddingModel
 from memory.search.candidates import Probe, gather
@@ -45,7 +45,7 @@ def search(readers: Readers, query: Query) -> Results:
         if ranked := [entry for source, entry in best if source is corpus]:
             results += load_hits(corpus, ranked, scope, probe.cues, query.as_of)
     results.sort(key=lambda hit: -hit.score)
-    results.degraded = [] if probe.vector else ["embedder"]
+    results.degraded = ["embedder"] if probe.embedder_down else []
     return results
 
 
@@ -54,12 +54,14 @@ def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None) -> Prob
     now = (query.at or query.as_of or timezone.now()).astimezone(asker.zone if asker else UTC)
     asker_id = asker.pk if asker else None
     cues = read_cues(_shortened(query.text), now.date(), scope.speakers, asker_id)
-    vector = None
+    vector, embedder_down = None, True
     if model:
         with suppress(Unavailable):
-            vector = as_literal(embed_query(cues.topic, model))
+            if embedder_for(model.name).reads(cues.topic):
+                vector = as_literal(embed_query(cues.topic, model))
+            embedder_down = False
     offset = now.utcoffset() or timedelta()
-    return Probe(query.text, cues, model, vector, offset)
+    return Probe(query.text, cues, model, vector, offset, embedder_down)
 
 
 def _model() -> EmbeddingModel | None:

@@ -161,3 +161,26 @@ def test_a_bad_request_names_its_field(api, body, field):
 def test_an_odd_query_still_gets_an_answer(store, found, query):
     store(SISTER)
     assert found(query, at="1000-01-01T00:00:00Z") == [SISTER]
+
+
+@pytest.mark.parametrize(
+    ("texts", "query", "off_topic"),
+    [
+        (["我对花生过敏", "谢谢", "累死了"], "过敏", "股票跌了吗"),
+        (["Моя сестра живёт во Львове", "Завтра к врачу"], "сестра", "Какая столица Перу?"),
+        (["pizza night 🍕", "👍", "😂😂"], "🍕", "🚀"),
+    ],
+)
+def test_texts_are_not_alike_for_being_in_a_script_that_the_embedder_cannot_read(
+    api, store, find, texts, query, off_topic
+):
+    for text in texts:
+        store(text)
+    assert [hit["text"] for hit in find(query) if hit["relevance"] >= 0.5] == texts[:1]
+    assert all(hit["relevance"] < 0.5 for hit in find(off_topic))
+    assert api.post("/search/", {"person": "ana", "query": query})["degraded"] == []
+
+
+def test_a_few_foreign_characters_leave_a_query_its_meaning(store, found):
+    store("We adopted a greyhound.", "The parcel came.")
+    assert found("naïve dog 🐶")[0] == "We adopted a greyhound."
