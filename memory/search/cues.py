@@ -23,6 +23,7 @@ ASSISTANT = regex.compile(
 )
 PAST = regex.compile(
     r"(?i)\b(?:did|was|were|had|said|told|earlier|happened|have (?:i|we)|recap|summari[sz]e)\b"
+    r"|\b(?:last|past) (?:\w+ ){0,3}(?:day|week|month|year)s?\b"
 )
 
 

@@ -76,7 +76,8 @@ def _latest(found: Fields, today: date) -> Period:
 
 
 def _count(found: Fields) -> int:
-    return COUNTS.get(found["count"]) or int(found["count"])
+    count = found.get("count", "1")
+    return COUNTS.get(count) or int(count)
 
 
 def _adjacent(found: Fields, today: date) -> Period:
@@ -115,6 +116,7 @@ FORMS: list[tuple[str, Callable[[Fields, date], Period]]] = [
     (r"{during}{year}", _year),
     (r"{count} {unit} (?:ago|back)", _ago),
     (r"(?:last|past) {count} {unit}", _latest),
+    (r"(?:(?:in|within|over|during|for) the last|the past) {unit}(?! of)", _latest),
     (r"(?<!the ){which} {unit}(?! of)", _adjacent),
     (r"(?:{which}|on) {weekday}", _weekday),
     (r"day before yesterday", _fixed(-2)),

@@ -41,6 +41,9 @@ def cues(text):
         ("next Friday", "2024-05-17/2024-05-17"),
         ("a couple of months ago", "2024-03-01/2024-03-31"),
         ("in the past 3 days", "2024-05-12/2024-05-15"),
+        ("over the past week", "2024-05-06/2024-05-15"),
+        ("in the last month", "2024-04-01/2024-05-15"),
+        ("in the last week of August 2023", "2023-08-01/2023-08-31"),
     ],
 )
 def test_a_time_expression_is_a_span_of_days(text, period):
@@ -100,3 +103,8 @@ def test_today_is_a_cue_only_in_a_question_about_it():
     assert not cues("What should I do tomorrow?").looks_back
     assert cues("What did I eat today?").looks_back
     assert not cues("What did we talk about today?").has_topic
+
+
+@pytest.mark.parametrize("span", ["past 3 days", "last couple of weeks", "past month"])
+def test_a_span_that_runs_up_to_today_looks_back_without_a_past_tense(span):
+    assert cues(f"Any news in the {span}?").looks_back
