@@ -3,7 +3,8 @@ WITH audiences (id, people) AS (
     {visible}
 ), shelves AS (
     SELECT a.id, a.people, c.corpus, i.id IS NOT NULL AS indexed, CASE
-        WHEN i.id IS NOT NULL THEN i.size
+        -- An index's count is renewed only now and then, and a stale 0 would hide the audience.
+        WHEN i.size > 0 THEN i.size
         WHEN c.corpus = 'memo' THEN (SELECT count(*) FROM memory_memoentry WHERE audience_id = a.id)
         ELSE (SELECT count(*) FROM memory_messageentry WHERE audience_id = a.id)
     END AS size

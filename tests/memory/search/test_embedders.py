@@ -113,3 +113,10 @@ def test_a_large_audience_gets_an_index_and_the_same_results(api, store, find):
     index = VectorIndex.objects.get()
     assert (hnsw_indexes(), index.size) == ([index.name], 9)
     assert (find("dog"), find("dog", in_sessions=["s1"])) == exact
+
+
+def test_an_indexed_audience_that_was_counted_while_empty_is_still_searched(api, store, found):
+    store("Parcel one came.", session="s1")
+    audience = api.workspace.messages.get().audience
+    VectorIndex.objects.create(audience=audience, model=active_model(), corpus="message", size=0)
+    assert found("parcel") == ["Parcel one came."]
