@@ -1,10 +1,9 @@
 """Find messages that state a memo but still wait for capture, and would bring it back."""
 
-import re
 from functools import cache
 from math import ceil
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from conversations.models import Message
 from memory.capture.local.classifier import embed
@@ -15,6 +14,7 @@ from memory.evolution.plan import SAME
 from memory.ingest import uncaptured
 from memory.models import Memo
 from memory.models.postings import MessagePosting
+from memory.recapture.sifting import quotes
 from memory.search.terms import terms
 
 LEAST_SHARE = 0.5
@@ -23,25 +23,33 @@ LEAST_COSINE, MOST_MESSAGES = 0.7, 100
 
 
 def waiting_restatements(memo: Memo) -> dict[int, list[str]]:
-    """Each such message's id, and its sentences that say what the memo says."""
+    """Each such message's id, and its words that say what the memo says."""
     words = set(terms(memo.text))
     least = ceil(LEAST_SHARE * len(words))
 
     @cache
-    def restates(sentence: str) -> bool:
-        return len(words.intersection(terms(sentence))) >= least and _says(sentence, memo)
+    def restatement(sentence: str) -> str | None:
+        if quotes(sentence, memo.text):
+            return memo.text  # The rest of the sentence may state something else.
+        shared = len(words.intersection(terms(sentence)))
+        return sentence if shared >= least and _says(sentence, memo) else None
 
+    # One that waits to be captured again is withheld, and so has no postings to be found by.
+    again = _of_its_speaker(Message.objects.filter(recapture__isnull=False), memo)
     found = {
-        message.pk: list(filter(restates, sentences(message.text)))
-        for message in _sharing_words(memo, words, least)
+        message.pk: list(filter(None, map(restatement, sentences(message.text))))
+        for message in [*_sharing_words(memo, words, least), *again]
     }
     return {pk: said for pk, said in found.items() if said}
 
 
+def _of_its_speaker(messages: QuerySet[Message], memo: Memo) -> QuerySet[Message]:
+    messages = messages.filter(audience=memo.source_audience_id)
+    return messages if memo.kind == Memo.Kind.NOTE else messages.filter(person=memo.person_id)
+
+
 def _sharing_words(memo: Memo, words: set[str], least: int) -> list[Message]:
-    waiting = uncaptured().filter(audience=memo.source_audience_id)
-    if memo.kind != Memo.Kind.NOTE:
-        waiting = waiting.filter(person=memo.person_id)
+    waiting = _of_its_speaker(uncaptured(), memo)
     postings = MessagePosting.objects.filter(
         audience=memo.source_audience_id, term__in=words, message__in=waiting
     )
@@ -51,8 +59,6 @@ def _sharing_words(memo: Memo, words: set[str], least: int) -> list[Message]:
 
 
 def _says(sentence: str, memo: Memo) -> bool:
-    if re.search(rf"\b{re.escape(memo.text.rstrip('.'))}\b", sentence, re.IGNORECASE):
-        return True
     cosine = float(embed(sentence) @ embed(memo.text))
     if cosine < LEAST_COSINE:
         return False

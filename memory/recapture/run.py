@@ -15,7 +15,7 @@ from memory.capture.prose import sentences
 from memory.evolution import Said, close_finished, close_if_overtaken, evolve
 from memory.ingest import previous_turn, utterance_of
 from memory.models import Capture, Recapture
-from memory.recapture.sifting import Sieve, unaccounted
+from memory.recapture.sifting import Sieve, quotes, unaccounted
 
 
 def recapture(message_id: int, *, capture: Callable[[list[int]], None]) -> None:
@@ -47,7 +47,9 @@ def _surviving(request: Recapture, utterance: Utterance) -> list[Statement]:
     # An engine may not find today what it found then, so whole sentences are counted too.
     whole = sentences(earlier.text, in_channel=earlier.session_kind == "channel")[:MAX_SENTENCES]
     gone = [*request.deleted, *unaccounted(said, kept), *unaccounted(whole, kept)]
-    admitted = Sieve(kept, gone).admitted(statement.text for statement in statements)
+    # A long statement may hold a deleted one and yet be unlike it.
+    texts = [s.text for s in statements if not any(quotes(s.text, d) for d in request.deleted)]
+    admitted = Sieve(kept, gone).admitted(texts)
     return [statement for statement in statements if statement.text in admitted]
 
 

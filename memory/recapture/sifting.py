@@ -3,12 +3,14 @@
 A deleted memo leaves no text. It is whatever the message said that no memo accounts for.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
 from memory.capture.local.classifier import embed
+from memory.search.terms import terms
 
 #: One statement in two wordings.
 SAME = 0.8
@@ -31,6 +33,12 @@ class Sieve:
             for text in texts
             if likeness.best(text, self.gone) < max(NEAR, likeness.best(text, self.kept))
         }
+
+
+def quotes(text: str, statement: str) -> bool:
+    """Whether the text holds it word for word. "I have a dog allergy" is not "I have a dog"."""
+    pattern = rf"\b{re.escape(statement.rstrip('.') or statement)}\b(?=(?:[ -](\w+))?)"
+    return any(not terms(word) for word in re.findall(pattern, text, re.IGNORECASE))
 
 
 def unaccounted(earlier: Sequence[str], kept: Sequence[str]) -> list[str]:

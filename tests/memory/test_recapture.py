@@ -149,6 +149,54 @@ def test_a_deleted_memo_does_not_return_through_a_message_that_was_still_waiting
     assert not Recapture.objects.exists()
 
 
+def test_neither_of_two_deleted_memos_returns_through_one_waiting_message(api):
+    api.say("ana", ALLERGY)
+    api.say("ana", SISTER)
+    api.store("ana", f"{BOTH} I play the accordion.", "s2")
+
+    forget("penicillin")
+    forget("Olya")
+    api.settle()
+
+    assert api.texts("ana", status="all") == ["I play the accordion."]
+
+
+def test_a_waiting_sentence_keeps_what_it_says_beside_the_deleted_memo(api):
+    api.say("ana", ALLERGY)
+    api.store("ana", "I'm allergic to penicillin, and my sister Olya lives in Lviv.", "s2")
+
+    forget("penicillin")
+    api.settle()
+
+    assert api.texts("ana", status="all") == [SISTER]
+
+
+def test_a_waiting_message_that_only_begins_like_the_deleted_memo_is_kept(api):
+    deleted, waiting = "I have a dog.", "I have a dog allergy."
+    api.say("ana", deleted)
+    api.store("ana", waiting, "s2")
+
+    forget(deleted)
+    api.settle()
+
+    assert api.texts("ana") == [waiting]
+    assert not Message.objects.get(text=waiting).withheld
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [" now", " so the vet on the corner of our street had to find other pills for our old cat"],
+)
+def test_a_deleted_memo_does_not_return_inside_a_longer_statement(api, tail):
+    api.say("ana", ALLERGY)
+    api.store("ana", ALLERGY.replace(".", f"{tail}."), "s2")
+
+    forget("penicillin")
+    api.settle()
+
+    assert not Memo.objects.filter(text__contains="penicillin").exists()
+
+
 def test_deleting_a_memo_leaves_waiting_messages_that_say_something_else(api):
     api.say("ana", "I live in Berlin.")
     api.store("ana", "My sister lives in Berlin.", "s2")
