@@ -157,4 +157,4 @@ def test_a_turn_takes_a_bounded_number_of_queries_and_one_embedding(api, monkeyp
         assert answer["memos"]
         assert embedded == [text]
         counts.append(len(queries))
-    assert max(counts) <= QUERIES
+    assert counts[0] <= counts[1] == counts[2] == QUERIES

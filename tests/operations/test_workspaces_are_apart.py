@@ -3,15 +3,16 @@
 import io
 import json
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from django.db import transaction
 from django.urls import get_resolver
 from rest_framework.test import APIClient
 
 from core.api import WorkspaceView
 from operations.exporting import export_data
-from operations.importing.loading import undone
 from tests.operations.world import ANAS_WORDS
 
 EXPORT = Path(__file__).parent / "exporting" / "version_1.json"
@@ -86,6 +87,15 @@ def contents(workspace):
 
 def test_every_route_takes_a_workspaces_key():
     assert all(issubclass(view, WorkspaceView) for _, view in routes(get_resolver().url_patterns))
+
+
+@contextmanager
+def undone():
+    block = transaction.atomic()
+    block._from_testcase = True  # As Django's own tests do, to let a durable block run inside.
+    with block:
+        yield
+        transaction.set_rollback(True)
 
 
 def test_no_route_shows_or_changes_another_workspaces_data(api, outsider, call, upstream):

@@ -1,5 +1,4 @@
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from conversations.models import Person, Session
 from operations.templatetags.links import list_url, page_url
@@ -22,10 +21,17 @@ def test_trying_a_turn_gives_the_apis_prompt_and_writes_nothing(api, curator):
     turn = {"text": "Which nuts can I eat?", "mode": "coach"}
     rows = {"person": Person.objects.get().pk, "session": Session.objects.get().pk}
 
-    with CaptureQueriesContext(connection) as captured:
+    verbs = set()
+
+    def note_verb(execute, sql, *rest):
+        verbs.add(sql.split()[0])
+        return execute(sql, *rest)
+
+    # Django's query log lacks the text of a prepared statement.
+    with connection.execute_wrapper(note_verb):
         response = curator.client.post(INSPECTOR, turn | rows | {"emotion": "joy", "intensity": 3})
 
-    verbs = {query["sql"].split()[0] for query in captured}
+    assert "SELECT" in verbs
     assert verbs.isdisjoint({"INSERT", "UPDATE", "DELETE"})
     emotion = {"primary": "joy", "intensity": 3}
     real = api.post("/context/", turn | {"person": "ana", "session": "s1", "emotion": emotion})
