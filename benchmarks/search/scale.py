@@ -56,7 +56,7 @@ def compare_times(cases: dict[str, tuple[httpx2.Client, str]], texts: list[str])
     for text in texts:
         for case, (name, (client, person)) in enumerate(cases.items()):
             started = time.perf_counter()
-            # The marks differ, so that no case reuses another's cached vector.
+            # The marks differ, so that no case or round reuses another's cached vector.
             search(client, person, text + "?" * case)
             times[name].append(1000 * (time.perf_counter() - started))
     base = np.percentile(next(iter(times.values())), 95)
@@ -95,11 +95,11 @@ def main() -> None:
             checked = texts[::CHECKED_EVERY]
             named = [text.replace("NAME", LARGE.title()) for text in checked]
             best = json.loads(run_inside(big, "exhaustive", LARGE, given=named))
-            for candidates in ("", THOROUGH):
+            for candidates, mark in (("", ""), (THOROUGH, "!")):
                 print(f"search.candidates: {candidates or 'the default'}")
                 for stack in (small, big):
                     stack.manage("policy", "default", f"search.candidates={candidates}")
-                compare_times(cases, texts)
+                compare_times(cases, [text + mark for text in texts])
                 compare_rankings(crowded, checked, best)
 
 

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 
 import numpy as np
 from django.db.models import Q
@@ -12,13 +12,7 @@ from core.models import EmbeddingModel
 from memory.search.corpora import Corpus
 from memory.search.cues import Cues
 from memory.search.effort import Effort
-from memory.search.evidence import (
-    DAYS_AFTER,
-    DAYS_BEFORE,
-    LEAST_QUERY_RARITY,
-    LONGEST_MENTION,
-    UNSEEN_TEXTS,
-)
+from memory.search.evidence import LEAST_QUERY_RARITY, LONGEST_MENTION, UNSEEN_TEXTS, leeway
 from memory.search.filters import as_sql
 from memory.search.periods import Period
 from memory.search.pool import Candidate, Pool
@@ -85,7 +79,7 @@ def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
         "text": probe.text.strip(),
         "terms": list({*probe.cues.terms, *probe.cues.name_terms}),
         "topic_terms": list(probe.cues.terms),
-        "periods": json.dumps([_bounds(period) for period in probe.cues.periods], default=str),
+        "periods": json.dumps([_bounds(p, probe) for p in probe.cues.periods], default=str),
         "model": probe.model and probe.model.pk,
         "vector": probe.vector,
         "offset": probe.utc_offset,
@@ -96,13 +90,15 @@ def _values(shelves: list[Shelf], probe: Probe, size: int) -> dict[str, object]:
     }
 
 
-def _bounds(period: Period) -> dict[str, date]:
+def _bounds(period: Period, probe: Probe) -> dict[str, date]:
+    before, after = map(int, leeway(probe.cues))
+    since, until = _shift(period.first, -max(before - 1, 0)), _shift(period.last, after + 1)
     return {
         "first": period.first,
         "last": period.last,
         "earliest": _shift(period.first, -LONGEST_MENTION),
-        "said_from": _shift(period.first, -DAYS_BEFORE + 1),
-        "said_until": _shift(period.last, DAYS_AFTER + 1),
+        "said_from": datetime.combine(since, time(), timezone(probe.utc_offset)),
+        "said_until": datetime.combine(until, time(), timezone(probe.utc_offset)),
     }
 
 

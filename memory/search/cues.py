@@ -47,13 +47,13 @@ class Cues:
 
 
 def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | None) -> Cues:
-    named, topic, names = find_names(text, speakers)
+    named, names, topic, has_subject = find_names(text, speakers)
     if not terms(topic):
         topic = text
-    has_topic = not TALK_TERMS.issuperset(terms(without_dates(topic)))
+    has_topic = not TALK_TERMS.union(terms(names)).issuperset(terms(without_dates(topic)))
     periods = find_periods(text, today)[:MAX_PERIODS]
-    if not named and asker and FIRST_PERSON.search(text) and not HOW_TO.search(text):
-        named = frozenset([asker])
+    if not has_subject and asker and FIRST_PERSON.search(text) and not HOW_TO.search(text):
+        named |= {asker}
     return Cues(
         topic=topic,
         terms=_distinct(terms(without_dates(topic, keep_absolute=True)) or terms(topic)),

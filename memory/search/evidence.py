@@ -21,6 +21,8 @@ LEAST_QUERY_RARITY = 6.0
 FULL_LENGTH = 30
 # People tell of a day in the week after it, and seldom long before.
 DAYS_AFTER, DAYS_BEFORE = 7, 2
+# "What did we talk about yesterday?" asks for what was said on that very day.
+DAY_ALONE = 0.5
 LONGEST_MENTION = 31
 SAME_SUBJECT = 0.3
 FEW_TEXTS = 150
@@ -65,6 +67,11 @@ def rarity(size: int, frequency: int) -> float:
     return float(np.log((max(size, frequency) + UNSEEN_TEXTS + 1) / (frequency + 0.5)))
 
 
+def leeway(cues: Cues) -> tuple[float, float]:
+    """How many days before and after a period a text may be said, and still tell of it."""
+    return (DAYS_BEFORE, DAYS_AFTER) if cues.has_topic else (DAY_ALONE, DAY_ALONE)
+
+
 def _matches(pool: Pool, terms: tuple[str, ...], calibration: Calibration) -> Column:
     """A row for each candidate: its closeness in meaning, then its share of each query term."""
     rarities = {term: rarity(pool.size, pool.frequencies.get(term, 0)) for term in terms}
@@ -104,9 +111,10 @@ def _best_of_sitting(rows: list[Candidate], matches: Column) -> Column:
 
 def _date_match(rows: list[Candidate], cues: Cues) -> Column:
     match = np.zeros(len(rows))
+    before, after = leeway(cues)
     for period in cues.periods:
-        early = np.array([(period.first - row.day).days for row in rows]) / DAYS_BEFORE
-        late = np.array([(row.day - period.last).days for row in rows]) / DAYS_AFTER
+        early = np.array([(period.first - row.day).days for row in rows]) / before
+        late = np.array([(row.day - period.last).days for row in rows]) / after
         said = np.exp(-np.maximum(np.maximum(early, late), 0)) * cues.looks_back
         mentioned = np.array([_mentions(row, period) for row in rows])
         match = np.maximum(np.maximum(match, said), mentioned)

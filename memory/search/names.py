@@ -11,6 +11,7 @@ from memory.search.wordlists import read_words
 AMBIGUOUS = read_words("ambiguous_names") | STOP_WORDS
 WORD = regex.compile(r"([\p{L}\p{M}\p{N}]+)(?:['’]s\b)?")
 UNSPACED_NAME = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]{2,}")
+AS_OBJECT = regex.compile(r"(?i)\b(?:about|with|at|to|for|think of) +$")
 SEPARATORS = "-_.:"
 
 
@@ -30,14 +31,32 @@ def words_of(text: str) -> list[str]:
     return sorted({form for word in WORD.findall(text) for form in (word.lower(), fold(word))})
 
 
-def find_names(text: str, speakers: Iterable[Speaker]) -> tuple[frozenset[int], str, str]:
-    """The speakers named, the text without their names, and the names."""
-    spans = {(s.id, span) for s in speakers for span in _mentions(text, s.names)}
-    names = []
-    for start, end in sorted({span for _, span in spans}, reverse=True):
-        names.append(text[start:end])
-        text = text[:start] + text[end:]
-    return frozenset(id for id, _ in spans), " ".join(text.split()), " ".join(names)
+class Naming(NamedTuple):
+    speakers: frozenset[int]
+    names: str
+    topic: str
+    """The query without its subjects' names. One that it asks about stays: "say about Ben"."""
+    has_subject: bool
+
+
+def find_names(text: str, speakers: Iterable[Speaker]) -> Naming:
+    mentions = {(s.id, span) for s in speakers for span in _mentions(text, s.names)}
+    spans = sorted({span for _, span in mentions}, reverse=True)
+    subjects = [(start, end) for start, end in spans if not _is_object(text, start, end)]
+    topic = text
+    for start, end in subjects:
+        topic = topic[:start] + topic[end:]
+    return Naming(
+        speakers=frozenset(id for id, _ in mentions),
+        names=" ".join(text[start:end] for start, end in spans),
+        topic=" ".join(topic.split()),
+        has_subject=bool(subjects),
+    )
+
+
+def _is_object(text: str, start: int, end: int) -> bool:
+    """In "about Ben's dog" the object is the dog, which Ben speaks of without his own name."""
+    return bool(AS_OBJECT.search(text, endpos=start)) and text[start:end].isalnum()
 
 
 def _mentions(text: str, names: set[str]) -> Iterator[tuple[int, int]]:

@@ -90,6 +90,9 @@ def test_no_period_ends_before_it_starts(words, today):
         ("Will it rain, or will it snow?", set(), "Will it rain, or will it snow?"),
         ("张伟住在哪里", {3}, "住在哪里"),
         ("Who is Ana?", {1}, "Who is Ana?"),
+        ("What did I say about Ana?", {1, 9}, "What did I say about Ana?"),
+        ("Why is Will angry with Ana?", {1, 2}, "Why is angry with Ana?"),
+        ("Tell me about Ana's dog", {1}, "Tell me about dog"),
         ("Where is my passport?", {9}, "Where is my passport?"),
         ("How do I rotate the key?", set(), "How do I rotate the key?"),
     ],
@@ -103,6 +106,7 @@ def test_today_is_a_cue_only_in_a_question_about_it():
     assert not cues("What should I do tomorrow?").looks_back
     assert cues("What did I eat today?").looks_back
     assert not cues("What did we talk about today?").has_topic
+    assert not cues("What did I say to Ana today?").has_topic
 
 
 @pytest.mark.parametrize("span", ["past 3 days", "last couple of weeks", "past month"])

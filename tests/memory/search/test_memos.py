@@ -81,6 +81,11 @@ def test_a_memo_has_a_vector_before_its_job_has_run(api):
     assert dog > 0.5 > tax
 
 
+def test_a_script_that_the_embedder_cannot_read_makes_no_memo_relevant(api):
+    api.post("/memos/", {"person": "ana", "text": "我对花生过敏"})
+    assert memo_relevance(list(Memo.objects.all()), ["股票跌了吗"]).tolist() == [[0]]
+
+
 def test_a_search_makes_the_same_few_queries_however_much_there_is(api, moved, store, find):
     def queries():
         with CaptureQueriesContext(connection) as made:

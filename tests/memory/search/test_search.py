@@ -2,6 +2,7 @@ import pytest
 
 from core.embeddings.calibration import probe_texts
 
+TODAY = "2024-05-15T03:00:00Z"
 SISTER = "My sister Olya lives in Lviv."
 OTHERS = ["I drink two coffees a day.", "The boiler is broken again.", "I drive an old Volvo."]
 
@@ -88,6 +89,21 @@ def test_the_speaker_whom_the_query_names_comes_first(api, store, found):
     assert found("What does Ana play?")[0] == "I play the cello."
     assert found("What does Ben play?")[0] == "I play the drums."
     assert found("What do I play?", "u2")[0] == "I play the drums."
+
+
+def test_a_question_about_a_member_finds_what_others_said_of_them(api, store, found):
+    api.session("s1", "ana", "ben")
+    for n in range(60):
+        store(f"I would say it is about {n} minutes away", session="s1", person="ben")
+    store(rent := "honestly Ben has been so unreliable with the rent lately", session="s1")
+    assert found("What did I say about Ben?")[0] == rent
+
+
+def test_a_question_about_a_day_alone_keeps_to_that_day_where_the_asker_is(api, store, found):
+    api.patch("/people/ana/", {"time_zone": "Asia/Tokyo"})
+    store("the boiler broke", at="2024-05-13T15:30:00Z")
+    store(*(f"We should talk about the dentist next Friday, at {n}" for n in range(90)), at=TODAY)
+    assert found("What did we talk about yesterday?", at=TODAY)[0] == "the boiler broke"
 
 
 def test_a_date_in_the_query_picks_the_day(store, found):
