@@ -16,6 +16,7 @@ from core.policy.search import SearchWeights
 
 SHIPPED = {name: weight for name, weight in SearchWeights() if weight}
 SIGNALS = list(SHIPPED)
+OVERLAPPING = ("length", "event")  # Both favour a turn that has something to tell.
 DEPTH = 100
 OFF_TOPIC = (Path(__file__).parent / "off_topic.txt").read_text().splitlines()
 
@@ -100,14 +101,15 @@ def cross_validated(stack: Stack, conversations: list[Conversation], pools: list
 
 
 def ablate(conversations: list[Conversation], pools: list) -> None:
-    """Fits again without one signal, and reorders the candidates that the API returned."""
-    for left_out in [None, *SIGNALS]:
-        used = np.array([name != left_out for name in SIGNALS])
+    """Fits again without a signal, and reorders the candidates that the API returned."""
+    for left_out in [(), *((name,) for name in SIGNALS), OVERLAPPING]:
+        used = np.array([name not in left_out for name in SIGNALS])
         scores = []
         for (signals, evidence), weights in zip(pools, held_out_weights(pools, used), strict=True):
             best = np.argsort(-signals @ weights, axis=1)[:, :10]
             scores += np.take_along_axis(evidence, best, axis=1).sum(axis=1).tolist()
-        report(f"without {left_out}" if left_out else "all signals", conversations, scores)
+        label = f"without {', '.join(left_out)}" if left_out else "all signals"
+        report(label, conversations, scores)
 
 
 def main() -> None:

@@ -106,7 +106,7 @@ def test_today_is_a_cue_only_in_a_question_about_it():
     assert not cues("What should I do tomorrow?").looks_back
     assert cues("What did I eat today?").looks_back
     assert not cues("What did we talk about today?").has_topic
-    assert not cues("What did I say to Ana today?").has_topic
+    assert not cues("What did I say about Ana today?").has_topic
 
 
 @pytest.mark.parametrize("span", ["past 3 days", "last couple of weeks", "past month"])
