@@ -32,6 +32,9 @@ class EmbeddingModel(models.Model):
     def calibration(self) -> Calibration:
         return Calibration(self.unrelated_cosine, self.related_cosine)
 
+    def reads(self, text: str) -> bool:
+        return embedder_for(self.name).reads(text)
+
     def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
         """Unit rows, one for each text."""
         if not texts:

@@ -12,7 +12,6 @@ AMBIGUOUS = read_words("ambiguous_names") | STOP_WORDS
 WORD = regex.compile(r"([\p{L}\p{M}\p{N}]+)(?:['’]s\b)?")
 UNSPACED_NAME = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]{2,}")
 AS_OBJECT = regex.compile(r"(?i)\b(?:about|with|at|think of) +$")
-SEPARATORS = "-_.:"
 
 
 class Speaker(NamedTuple):

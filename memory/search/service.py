@@ -4,7 +4,7 @@ from datetime import UTC, timedelta
 from django.utils import timezone
 
 from conversations.audiences import Readers
-from core.embeddings import active_model, embedder_for
+from core.embeddings import active_model
 from core.errors import Unavailable
 from core.models import EmbeddingModel
 from memory.search.candidates import Probe, gather
@@ -57,7 +57,7 @@ def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None) -> Prob
     vector, embedder_down = None, True
     if model:
         with suppress(Unavailable):
-            if embedder_for(model.name).reads(cues.topic):
+            if model.reads(cues.topic):
                 vector = as_literal(embed_query(cues.topic, model))
             embedder_down = False
     offset = now.utcoffset() or timedelta()

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.embeddings import active_model, embedder_for
+from core.embeddings import active_model
 from core.policy.search import SearchWeights
 from memory.models import Memo
 from memory.search.meaning import embed_query, stored_vectors
@@ -20,5 +20,5 @@ def memo_relevance(memos: Sequence[Memo], texts: Sequence[str]) -> np.ndarray:
         return np.zeros((len(memos), len(texts)))
     model = active_model()
     cosines = stored_vectors(memos, model) @ np.array([embed_query(t, model) for t in texts]).T
-    is_read = [embedder_for(model.name).reads(text) for text in texts]
+    is_read = [model.reads(text) for text in texts]
     return relevance(model.calibration.scale(cosines) * MEANING_WEIGHT, SIZE) * is_read
