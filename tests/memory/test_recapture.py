@@ -235,3 +235,16 @@ def test_deleting_the_message_leaves_none_of_its_words_waiting(api):
     assert not Recapture.objects.exists()
     api.settle()
     assert not Memo.objects.exists()
+
+
+def test_erasing_a_person_leaves_none_of_their_words_waiting(api):
+    api.say("ana", ALLERGY)
+    api.store("ana", BOTH, "s2")
+    forget("penicillin")
+    assert "penicillin" in str(list(Recapture.objects.values()))
+
+    api.delete("/people/ana/")
+
+    assert not Recapture.objects.exists()
+    api.settle()
+    assert not Memo.objects.exists()
