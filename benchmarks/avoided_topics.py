@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from context.curation.avoidance import Avoidance
-from context.topics import gives_away, nearness
+from context.curation.topics import gives_away, nearness
 from core.embeddings import active_model
 from core.policy.context import ContextPolicy
 

@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 
-from context.background import Background, Themes, read_background
-from context.candidates import Candidate, Reason
 from context.curation.avoidance import Avoidance
 from context.curation.curate import VETOES, Curated, curate
-from context.deadline import Deadline
-from context.intent import decide_intent
-from context.lanes import carry_over
-from context.outdated import Changes
-from context.patterns import surfacing_for
-from context.reading import read_message
-from context.rendering.offer import Material, offer_for
-from context.rendering.prompt import Prompt, compose
-from context.request import ContextRequest
+from context.curation.outdated import Changes
+from context.curation.surfacing import surfacing_for
+from context.prompt.background import Background, Themes, load_background
+from context.prompt.compose import Prompt, compose
+from context.prompt.offer import Material, offer_for
 from context.result import Context
+from context.retrieval.candidates import Candidate, Reason
 from context.retrieval.gather import gather
-from context.setting import read_turn
+from context.retrieval.plan import plan_retrieval
 from context.tracing import trace
-from context.turn import Turn
+from context.turn.deadline import Deadline
+from context.turn.intent import decide_intent
+from context.turn.lanes import carry_over
+from context.turn.load import load_turn
+from context.turn.request import ContextRequest
+from context.turn.turn import Turn
 from core.models import Workspace
 from memory.capture.words import TOPICS
 from playbooks.bullets import Playbook, Situation
@@ -31,7 +31,7 @@ TOPIC_CHARACTERS = 4000
 
 def build_context(workspace: Workspace, request: ContextRequest, *, record: bool = True) -> Context:
     """With `record` off nothing is written: no trace, and nothing carried to the next turn."""
-    turn = read_turn(workspace, request)
+    turn = load_turn(workspace, request)
     situation = _situation(turn)
     context = _build(turn, situation)
     if not record:
@@ -52,22 +52,22 @@ def build_context(workspace: Workspace, request: ContextRequest, *, record: bool
 def _build(turn: Turn, situation: Situation) -> Context:
     policy = turn.policy
     deadline = Deadline(policy.deadline_seconds)
-    avoidance = Avoidance(turn.wishes.topics_to_avoid, policy.topic_threshold)
+    avoidance = Avoidance(turn.switches.topics_to_avoid, policy.topic_threshold)
     playbook = active_playbook(turn.alone) if turn.alone else Playbook()
     effects = apply(playbook, situation)
 
     intent = decide_intent(turn.signs())
-    reading = read_message(turn, intent.depth, deadline)
-    gathered = gather(turn, intent.depth, reading, effects)
+    plan = plan_retrieval(turn, intent.depth, deadline)
+    gathered = gather(turn, intent.depth, plan, effects)
     curated = curate(turn, gathered, effects, avoidance, deadline)
     vetoed = [candidate.text for candidate in gathered.candidates if candidate.reason in VETOES]
     changes = Changes(turn, avoidance)
     changes.mark(curated.recalled)
     material = Material(
         intent=intent,
-        references=reading.references,
+        references=plan.references,
         curated=curated,
-        background=read_background(turn, intent.depth, avoidance, vetoed, changes),
+        background=load_background(turn, intent.depth, avoidance, vetoed, changes),
         surfacing=surfacing_for(turn, curated),
         guidance=avoidance.allowed(effects.guidance),
     )
@@ -83,7 +83,7 @@ def _build(turn: Turn, situation: Situation) -> Context:
     return Context(
         turn=turn,
         intent=intent,
-        references=reading.references,
+        references=plan.references,
         surfacing=material.surfacing,
         candidates=gathered.candidates,
         shown=Curated(**{name: _shown(group, prompt) for name, group in vars(curated).items()}),

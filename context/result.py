@@ -2,15 +2,15 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from context.background import Background
-from context.candidates import Candidate, Reason
 from context.curation.curate import VETOES, Curated
-from context.intent import Intent
-from context.references import Reference
-from context.rendering.lines import render
-from context.rendering.prompt import Prompt
-from context.surfacing import Surfacing
-from context.turn import Turn
+from context.curation.surfacing import Surfacing
+from context.prompt.background import Background
+from context.prompt.compose import Prompt
+from context.prompt.lines import render
+from context.retrieval.candidates import Candidate, Reason
+from context.retrieval.references import Reference
+from context.turn.intent import Intent
+from context.turn.turn import Turn
 from memory.models import Memo
 from memory.search import Hit
 

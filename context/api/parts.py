@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from context.intent import Depth, Purpose
-from context.stages import Style
+from context.turn.intent import Depth, Purpose
+from context.turn.stages import Style
 
 
 def texts() -> serializers.ListField:

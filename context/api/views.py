@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from context.api.requests import ContextRequestSerializer
 from context.api.responses import ContextSerializer
 from context.build import build_context
-from context.request import ContextRequest
+from context.turn.request import ContextRequest
 from core.api import WorkspaceView
 
 

@@ -11,7 +11,7 @@ from context.build import build_context
 from context.chat.exchange import Exchange, open_exchange, store_reply
 from context.chat.protocol import UserTurn, last_user_turn, with_memory
 from context.chat.serializers import ChatErrorSerializer, ChatSerializer
-from context.request import ContextRequest
+from context.turn.request import ContextRequest
 from core.api import WorkspaceView
 from core.connections import release_connection
 from core.errors import Invalid, Unavailable

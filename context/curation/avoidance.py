@@ -7,7 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from context.topics import gives_away, may_be_about, nearness, plainness, without_lookalikes
+from context.curation.topics import (
+    gives_away,
+    may_be_about,
+    nearness,
+    plainness,
+    without_lookalikes,
+)
 from conversations.models import Message
 from core.downloads import DownloadFailed
 from core.errors import Unavailable

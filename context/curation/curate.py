@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from context.candidates import Candidate, Reason, Slot
 from context.curation import rules
 from context.curation.avoidance import Avoidance
 from context.curation.llm import ask_picks
-from context.deadline import Deadline
-from context.phrases import CUES
-from context.reading import scene_of
+from context.retrieval.candidates import Candidate, Reason, Slot
+from context.retrieval.fetch_requests import concerns
 from context.retrieval.gather import Gathered
-from context.retrieval.scope import concerns, is_present
-from context.turn import Turn
+from context.retrieval.plan import scene_of
+from context.retrieval.recallable import is_present
+from context.turn.deadline import Deadline
+from context.turn.phrases import CUES
+from context.turn.turn import Turn
 from core import llm
 from memory.models import Reinforcement
 from playbooks.effects import Effects
@@ -59,7 +60,9 @@ def _veto(turn: Turn, candidates: list[Candidate], effects: Effects, avoidance: 
         is_excerpt = candidate.text != candidate.item.text
         if is_avoided or (is_excerpt and not avoidance.allows(candidate.text)):
             candidate.drop(Reason.AVOIDED_TOPIC)
-        elif reason := rules.objection(candidate, sad=turn.is_sad, low_trust=turn.wishes.low_trust):
+        elif reason := rules.objection(
+            candidate, sad=turn.is_sad, low_trust=turn.switches.low_trust
+        ):
             candidate.drop(reason)
         elif candidate.is_memo and effects.excludes(features_of(candidate.memo, turn.now)):
             candidate.drop(Reason.PLAYBOOK)
@@ -86,7 +89,7 @@ def _call_for_memos(
         )
 
     rules.call_for(
-        memos, gathered.wants, floor=floor, concerns=partial(concerns, turn), at=turn.now
+        memos, gathered.requests, floor=floor, concerns=partial(concerns, turn), at=turn.now
     )
     if turn.stage_number is None and CUES["asks_about_own_life"].within(turn.text):
         own = [candidate for candidate in memos if is_present(turn, candidate.memo.person_id)]

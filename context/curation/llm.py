@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationInfo, field_validator
 
-from context.candidates import Candidate
+from context.retrieval.candidates import Candidate
 from core.llm import ask
 from core.models import Workspace
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
-from context.candidates import Candidate, Reason, Slot
-from context.retrieval.wants import Want
-from context.topics import PAINFUL, PERSONAL
+from context.retrieval.candidates import Candidate, Reason, Slot
+from context.retrieval.fetch_requests import FetchRequest
+from context.turn.subjects import PAINFUL, PERSONAL
 from memory.models import Memo
 
 STRENGTH, RECENCY, IMPORTANCE, WANTED = 0.12, 0.1, 0.05, 0.5
@@ -45,10 +45,10 @@ def score(memo: Memo, relevance: float, at: datetime) -> float:
 
 def call_for(
     candidates: Sequence[Candidate],
-    wants: Iterable[Want],
+    requests: Iterable[FetchRequest],
     *,
     floor: Callable[[Candidate], float],
-    concerns: Callable[[Memo, Want], bool],
+    concerns: Callable[[Memo, FetchRequest], bool],
     at: datetime,
 ) -> None:
     """Score the memos, and keep those that are relevant enough or wanted."""
@@ -57,14 +57,16 @@ def call_for(
         if candidate.is_spare and candidate.relevance >= floor(candidate):
             candidate.keep(Reason.RELEVANT)
     by_score = sorted(candidates, key=lambda candidate: -candidate.score)
-    for want in wants:
-        matching = [c for c in by_score if want.matches(c.memo, at) and concerns(c.memo, want)]
-        if want.reason == Reason.RECENT:
+    for request in requests:
+        matching = [
+            c for c in by_score if request.matches(c.memo, at) and concerns(c.memo, request)
+        ]
+        if request.reason == Reason.RECENT:
             matching.sort(key=lambda candidate: candidate.memo.last_reinforced_at, reverse=True)
-        for candidate in matching[: want.limit]:
+        for candidate in matching[: request.limit]:
             if candidate.reason in (Reason.IRRELEVANT, Reason.RELEVANT):
-                candidate.keep(want.reason)
-                candidate.score += 0 if want.reason == Reason.RECENT else WANTED
+                candidate.keep(request.reason)
+                candidate.score += 0 if request.reason == Reason.RECENT else WANTED
 
 
 def keep_nearest(candidates: Sequence[Candidate], floor: float) -> None:

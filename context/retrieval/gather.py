@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from context.candidates import Candidate, Slot, slot_of
-from context.intent import Depth
-from context.reading import Reading
-from context.retrieval import scope
+from context.retrieval import recallable
+from context.retrieval.candidates import Candidate, Slot, slot_of
+from context.retrieval.fetch_requests import (
+    FetchRequest,
+    asked_for,
+    favoured,
+    fetch_for_playbook,
+    fetch_requested,
+    most_recent,
+)
+from context.retrieval.plan import RetrievalPlan
 from context.retrieval.standing import fetch_standing
-from context.retrieval.wanted import fetch_for_playbook, fetch_wanted
-from context.retrieval.wants import Want, asked_for, favoured, most_recent
-from context.turn import Turn
+from context.turn.intent import Depth
+from context.turn.turn import Turn
 from conversations.models import Message, Session
 from core.errors import Unavailable
 from memory.models import Memo
@@ -25,41 +31,41 @@ REFLECTIONS = 3
 @dataclass(frozen=True)
 class Gathered:
     candidates: list[Candidate]
-    wants: list[Want]
+    requests: list[FetchRequest]
     limits: dict[Slot, int]
     degraded: list[str]
 
 
-def gather(turn: Turn, depth: Depth, reading: Reading, effects: Effects) -> Gathered:
-    wants = _wants(turn, reading) if depth.leaves_session else []
-    limits = _limits(turn, reading)
-    with_due = depth.leaves_session and turn.wishes.cross_session_recall
+def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> Gathered:
+    requests = _requests(turn, plan) if depth.leaves_session else []
+    limits = _limits(turn, plan)
+    with_due = depth.leaves_session and turn.switches.cross_session_recall
     fetched = fetch_standing(turn, with_due=with_due)
     if depth.leaves_session:
-        fetched += [*fetch_wanted(turn, wants), *fetch_for_playbook(turn, effects)]
+        fetched += [*fetch_requested(turn, requests), *fetch_for_playbook(turn, effects)]
     found: dict[Memo | Message, Candidate] = {}
     for candidate in fetched:
         found.setdefault(candidate.item, candidate)
     degraded: list[str] = []
     if query := _query(turn, depth, other_sessions=limits[Slot.OTHER_SESSION] > 0):
-        texts = [turn.text, *reading.queries]
+        texts = [turn.text, *plan.queries]
         for text in texts:
             hits = search(turn.readers, replace(query, text=text))
             degraded += hits.degraded
             _merge(found, hits, turn.session)
         degraded += [] if degraded else _rate_unmatched(list(found.values()), texts)
-    return Gathered(list(found.values()), wants, limits, degraded)
+    return Gathered(list(found.values()), requests, limits, degraded)
 
 
-def _wants(turn: Turn, reading: Reading) -> list[Want]:
+def _requests(turn: Turn, plan: RetrievalPlan) -> list[FetchRequest]:
     preferences = turn.alone.preferences if turn.alone else {}
     topics = tuple(preferences.get("favourite_topics") or ())
-    wants = [*reading.plan, *favoured(mode=turn.mode, sad=turn.is_sad, favourite_topics=topics)]
-    return [*wants, *(asked_for(turn.text) if turn.text else most_recent(turn.max_memos))]
+    requests = [*plan.requests, *favoured(mode=turn.mode, sad=turn.is_sad, favourite_topics=topics)]
+    return [*requests, *(asked_for(turn.text) if turn.text else most_recent(turn.max_memos))]
 
 
-def _limits(turn: Turn, reading: Reading) -> dict[Slot, int]:
-    explicit = any(reference.explicit for reference in reading.references)
+def _limits(turn: Turn, plan: RetrievalPlan) -> dict[Slot, int]:
+    explicit = any(reference.explicit for reference in plan.references)
     others = turn.stage.messages_from_other_sessions(
         turn=turn.history.turn, explicit_reference=explicit
     )
@@ -81,8 +87,8 @@ def _query(turn: Turn, depth: Depth, *, other_sessions: bool) -> Query | None:
         types=("message", "memo") if depth.leaves_session else ("message",),
         at=turn.at,
         person=turn.speaker,
-        messages=scope.recallable_messages(turn, depth, other_sessions=other_sessions),
-        memos=scope.recallable_memos(turn),
+        messages=recallable.recallable_messages(turn, depth, other_sessions=other_sessions),
+        memos=recallable.recallable_memos(turn),
     )
 
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 
-from context.candidates import Candidate, Reason, Slot, slot_of
-from context.retrieval import scope
-from context.turn import Turn
+from context.retrieval import recallable
+from context.retrieval.candidates import Candidate, Reason, Slot, slot_of
+from context.turn.turn import Turn
 from conversations.audiences import ANY_READERS
 from core.prepared import Param, prepared
 from memory.models import Memo
@@ -20,9 +20,9 @@ REMINDER_OVERDUE_FOR = timedelta(days=7)
 
 
 def fetch_standing(turn: Turn, *, with_due: bool) -> list[Candidate]:
-    memos = _standing(agreements=turn.wishes.remember_agreements).all(
+    memos = _standing(agreements=turn.switches.remember_agreements).all(
         **turn.readers.params,
-        present=scope.present(turn),
+        present=recallable.present(turn),
         horizon=turn.now + timedelta(hours=turn.policy.due_within_hours),
     )
     reasons = ((memo, _reason(turn, memo, with_due=with_due)) for memo in memos)
@@ -33,8 +33,8 @@ def fetch_standing(turn: Turn, *, with_due: bool) -> list[Candidate]:
 def _standing(*, agreements: bool) -> QuerySet[Memo]:
     due = Q(due_at__lte=Param("horizon")) | Q(due_at=None, loop_type=Memo.LoopType.MEDICATION)
     unasked = Q(kind__in=TO_HONOUR) | (Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & due)
-    memos = scope.usable_memos(ANY_READERS, agreements=agreements).filter(
-        Q(pinned=True) | (unasked & scope.close_to(Param("present")))
+    memos = recallable.usable_memos(ANY_READERS, agreements=agreements).filter(
+        Q(pinned=True) | (unasked & recallable.close_to(Param("present")))
     )
     return memos.order_by(F("due_at").desc(nulls_first=True), "pk")[:MAX_STANDING]
 
@@ -45,7 +45,7 @@ def _slot(memo: Memo) -> Slot:
 
 def _reason(turn: Turn, memo: Memo, *, with_due: bool) -> Reason | None:
     if memo.kind == Kind.INSTRUCTION:
-        return Reason.STANDING if scope.is_present(turn, memo.person_id) else None
+        return Reason.STANDING if recallable.is_present(turn, memo.person_id) else None
     if memo.pinned or memo.kind == Kind.BOUNDARY or memo.loop_type == Memo.LoopType.MEDICATION:
         return Reason.STANDING
     lasts = OVERDUE_FOR.get(memo.loop_type, REMINDER_OVERDUE_FOR)

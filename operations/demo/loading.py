@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 
 from context.build import build_context
-from context.request import ContextRequest
+from context.turn.request import ContextRequest
 from conversations import services
 from conversations.models import Message, Session
 from conversations.selectors import get_message, get_person, get_session

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from context.rendering.ages import age_in_words
+from context.prompt.ages import age_in_words
 
 NOW = datetime(2024, 6, 15, 0, 30, tzinfo=UTC)
 

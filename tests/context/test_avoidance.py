@@ -1,7 +1,7 @@
 import pytest
 
 from context.curation.avoidance import Avoidance
-from context.topics import gives_away
+from context.curation.topics import gives_away
 from core.downloads import DownloadFailed
 from core.errors import Unavailable
 from core.models import EmbeddingModel
@@ -61,7 +61,7 @@ def test_what_is_in_doubt_stays_out_without_the_entailment_model(api, monkeypatc
     def missing(premise, hypothesis):
         raise DownloadFailed("It could not be downloaded.")
 
-    monkeypatch.setattr("context.topics.infer", missing)
+    monkeypatch.setattr("context.curation.topics.infer", missing)
     avoidance = Avoidance(("divorce",), ContextPolicy().topic_threshold)
     texts = ["My husband makes the best pancakes.", "The tomatoes are finally ripe."]
     assert (avoidance.allowed(texts), avoidance.degraded) == (texts[1:], False)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from context.budget import Item, Offer, TooSmall, fit
 from context.build import build_context
-from context.request import ContextRequest
+from context.prompt.budget import Item, Offer, TooSmall, fit
+from context.turn.request import ContextRequest
 from conversations.models import Message
 from conversations.summaries import summary_for
 from core.errors import Unprocessable

@@ -1,6 +1,6 @@
 import threading
 
-from context.deadline import Deadline
+from context.turn.deadline import Deadline
 
 
 def test_a_call_that_ignores_its_timeout_is_left_behind():

@@ -1,6 +1,6 @@
 import pytest
 
-from context.intent import Signs, decide_intent
+from context.turn.intent import Signs, decide_intent
 from tests.context.scenes import OLYA, ahead, chat, context, note, staged, store, texts
 
 PLAIN = "Here is what is on my mind."

@@ -1,6 +1,6 @@
 from context.build import build_context
 from context.models import Lane
-from context.request import ContextRequest
+from context.turn.request import ContextRequest
 from playbooks.models import Trace
 from tests.context.scenes import SAD, ago, ahead, chat, context, staged
 

@@ -1,6 +1,6 @@
 import pytest
 
-from context.references import detect_references
+from context.retrieval.references import detect_references
 from tests.context.scenes import OFF_TOPIC, OLYA, ago, chat, context, note, staged, store, texts
 
 ASK = "Where does my sister live?"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from context.candidates import Reason
 from context.result import Context
+from context.retrieval.candidates import Reason
 from conversations.models import Message, Person
 from memory.models import Memo
 from operations.admin.charts import Segment, stack

@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from context.api.requests import ContextRequestSerializer
-from context.request import ContextRequest
+from context.turn.request import ContextRequest
 from conversations.models import Message, Person, Session
 from core.errors import Invalid
 from core.models import Workspace

@@ -6,9 +6,9 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from context.budget import Item
-from context.candidates import Candidate, Slot
-from context.rendering.ages import age_in_words
+from context.prompt.ages import age_in_words
+from context.prompt.budget import Item
+from context.retrieval.candidates import Candidate, Slot
 from core.tokens import count_tokens
 
 SECTIONS = {

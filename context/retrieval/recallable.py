@@ -2,10 +2,8 @@
 
 from django.db.models import F, Q
 
-from context.candidates import Reason
-from context.intent import Depth
-from context.retrieval.wants import Want
-from context.turn import Turn
+from context.turn.intent import Depth
+from context.turn.turn import Turn
 from conversations.audiences import AnyReaders, Readers
 from conversations.models import Message, Session
 from core.prepared import AnyOf, Param
@@ -23,23 +21,12 @@ def usable_memos(readers: Readers | AnyReaders, *, agreements: bool = True) -> M
 
 def recallable_memos(turn: Turn) -> Q:
     condition = ~Q(kind=Kind.INSTRUCTION)
-    if not turn.wishes.remember_agreements:
+    if not turn.switches.remember_agreements:
         condition &= ~Q(kind__in=AGREED)
-    if not turn.wishes.cross_session_recall:
+    if not turn.switches.cross_session_recall:
         here = Reinforcement.objects.filter(message__session__in=[turn.session])
         condition &= Q(pk__in=here.values("memo"))
     return condition
-
-
-def subject_of(turn: Turn, want: Want) -> Q:
-    """A colleague's goals, told in a channel, are visible but no part of this person's coaching."""
-    return close_to(present(turn)) if _reaches_others(want) else _about(present(turn))
-
-
-def concerns(turn: Turn, memo: Memo, want: Want) -> bool:
-    """`subject_of`, for a row already loaded."""
-    shared_by_name = memo.audience.people is not None
-    return is_present(turn, memo.person_id) or (_reaches_others(want) and shared_by_name)
 
 
 def is_present(turn: Turn, person: int | None) -> bool:
@@ -52,14 +39,14 @@ def present(turn: Turn) -> list[int]:
 
 def close_to(people: list[int] | Param) -> Q:
     """About one of them, or shared with them by name, as with a carer or a partner."""
-    return _about(people) | Q(audience__people__isnull=False)
+    return about(people) | Q(audience__people__isnull=False)
 
 
 def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
     places = Q(pk__in=[])
     if last := turn.history.recall_up_to:
         places = Q(session=turn.session, at__lte=last.at) & (Q(at__lt=last.at) | Q(pk__lte=last.pk))
-    if depth.leaves_session and turn.wishes.cross_session_recall:
+    if depth.leaves_session and turn.switches.cross_session_recall:
         elsewhere = ~Q(session=turn.session) if turn.session else Q(pk__isnull=False)
         if not other_sessions:
             elsewhere &= Q(session__kind=Session.Kind.REFLECTION)
@@ -67,7 +54,7 @@ def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
     condition = places & Q(role__in=(Message.Role.USER, Message.Role.ASSISTANT))
     if turn.message:
         condition &= ~Q(pk=turn.message.pk)
-    if turn.wishes.low_trust or not turn.wishes.remember_agreements:
+    if turn.switches.low_trust or not turn.switches.remember_agreements:
         anchors = Reinforcement.objects.filter(memo__in=vetoed_memos(turn), message__isnull=False)
         condition &= ~Q(pk__in=anchors.values("message"))
     return condition
@@ -75,15 +62,11 @@ def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
 
 def vetoed_memos(turn: Turn) -> MemoQuerySet:
     """Keeping these out would be no use if their messages, or themes from those, came in."""
-    vetoed = Q() if turn.wishes.remember_agreements else Q(kind__in=AGREED)
-    if turn.wishes.low_trust:
+    vetoed = Q() if turn.switches.remember_agreements else Q(kind__in=AGREED)
+    if turn.switches.low_trust:
         vetoed |= Q(kind=Kind.NEED) | Q(fact_type=Memo.FactType.HEALTH)
     return Memo.objects.visible_to(turn.readers).filter(vetoed) if vetoed else Memo.objects.none()
 
 
-def _reaches_others(want: Want) -> bool:
-    return want.reason == Reason.PLANNED or want.kinds == (Kind.OPEN_LOOP,)
-
-
-def _about(people: list[int] | Param) -> Q:
+def about(people: list[int] | Param) -> Q:
     return Q(person=None) | Q(AnyOf(F("person"), people))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from django.db.models import prefetch_related_objects
 
-from context.transcript import Transcript
+from context.turn.transcript import Transcript
 from conversations.audiences import Readers
 from conversations.models import Message, Session, Summary
 from conversations.summaries import summary_for
@@ -32,7 +32,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Said:
+class CurrentMessage:
     """The current message: a stored one, or a person's words."""
 
     message: Message | None
@@ -44,7 +44,9 @@ class Said:
         return (last.role, last.person_id, last.text) == (Message.Role.USER, self.person, self.text)
 
 
-def read_history(session: Session, readers: Readers, said: Said, held: int | None) -> History:
+def load_history(
+    session: Session, readers: Readers, said: CurrentMessage, held: int | None
+) -> History:
     size = 2 * readers.workspace.policy.context.recent_turns
     transcript = Transcript(session, readers, before=said.message)
     loaded = transcript.newest(size + LOOK_BACK)

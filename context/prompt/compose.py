@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from context.budget import Item, Offer, TooSmall, fit
-from context.rendering.lines import block
-from context.rendering.transcript import as_chat_message
+from context.prompt.budget import Item, Offer, TooSmall, fit
+from context.prompt.chat_messages import as_chat_message
+from context.prompt.lines import block
 from conversations.models import Message
 from core.errors import Unprocessable
 from core.tokens import REPLY_OVERHEAD, count_message_tokens

@@ -2,7 +2,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from context.references.reference import Reference, ReferenceType
+from context.retrieval.references.reference import Reference, ReferenceType
 from core.llm import ask
 from core.models import Workspace
 from core.text import storable

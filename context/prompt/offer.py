@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from context.background import Background
-from context.budget import Item, Offer
 from context.curation.curate import Curated
-from context.intent import Intent
-from context.references import Reference
-from context.rendering import transcript
-from context.rendering.ages import age_in_words
-from context.rendering.lines import heading_tokens, line, part
-from context.surfacing import Surfacing
-from context.turn import Turn
+from context.curation.surfacing import Surfacing
+from context.prompt import chat_messages
+from context.prompt.ages import age_in_words
+from context.prompt.background import Background
+from context.prompt.budget import Item, Offer
+from context.prompt.lines import heading_tokens, line, part
+from context.retrieval.references import Reference
+from context.turn.intent import Intent
+from context.turn.turn import Turn
 from core.tokens import MESSAGE_OVERHEAD, REPLY_OVERHEAD, count_tokens
 
 # These many memos go before the background, so that a small budget still answers the question.
@@ -41,11 +41,11 @@ def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
     sections = {item.section for item in chain(required, essential, summary, retrieved)} - {""}
     recent = turn.history.recent if turn.request.held is None else []
     return Offer(
-        required=[*required, *transcript.current(turn)],
-        recent=list(transcript.spoken(turn, recent, budget)),
+        required=[*required, *chat_messages.current(turn)],
+        recent=list(chat_messages.spoken(turn, recent, budget)),
         essential=essential,
         summary=summary,
-        older=list(transcript.spoken(turn, turn.history.older, budget)),
+        older=list(chat_messages.spoken(turn, turn.history.older, budget)),
         retrieved=retrieved,
         headings={section: heading_tokens(section) for section in sections},
     )

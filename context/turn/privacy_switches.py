@@ -7,7 +7,7 @@ from conversations.models import Person
 
 
 @dataclass(frozen=True)
-class Wishes:
+class PrivacySwitches:
     cross_session_recall: bool
     session_continuity: bool
     remember_agreements: bool
@@ -16,9 +16,9 @@ class Wishes:
     topics_to_avoid: tuple[str, ...]
 
 
-def wishes_of(people: Sequence[Person]) -> Wishes:
+def privacy_switches(people: Sequence[Person]) -> PrivacySwitches:
     avoided = (t for person in people for t in person.preferences.get("topics_to_avoid") or ())
-    return Wishes(
+    return PrivacySwitches(
         cross_session_recall=all(person.cross_session_recall for person in people),
         session_continuity=all(person.session_continuity for person in people),
         remember_agreements=all(person.remember_agreements for person in people),

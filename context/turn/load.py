@@ -2,11 +2,11 @@
 
 from django.utils import timezone
 
-from context.history import History, Said, read_history
-from context.lanes import find_lane
-from context.request import ContextRequest
-from context.turn import Turn
-from context.wishes import wishes_of
+from context.turn.history import CurrentMessage, History, load_history
+from context.turn.lanes import find_lane
+from context.turn.privacy_switches import privacy_switches
+from context.turn.request import ContextRequest
+from context.turn.turn import Turn
 from conversations.audiences import Readers, readers_for
 from conversations.models import Message, Person, Session
 from conversations.selectors import find_people, find_session, get_message
@@ -14,7 +14,7 @@ from core.errors import Invalid, NotFound
 from core.models import Workspace
 
 
-def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
+def load_turn(workspace: Workspace, request: ContextRequest) -> Turn:
     session = find_session(workspace, request.session) if request.session else None
     readers = readers_for(
         workspace,
@@ -28,13 +28,13 @@ def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
         speaker, people = message.person, [*people, message.person]
     history = History(current=message)
     if session:
-        said = Said(message, speaker.pk if speaker else None, request.text)
-        history = read_history(session, readers, said, request.held)
+        said = CurrentMessage(message, speaker.pk if speaker else None, request.text)
+        history = load_history(session, readers, said, request.held)
     return Turn(
         request=request,
         readers=readers,
         speaker=speaker,
-        wishes=wishes_of(people),
+        switches=privacy_switches(people),
         session=session,
         message=history.current,
         history=history,
@@ -46,7 +46,7 @@ def read_turn(workspace: Workspace, request: ContextRequest) -> Turn:
 def _find_people(
     readers: Readers, session: Session | None, name: str | None
 ) -> tuple[Person | None, list[Person]]:
-    """The speaker, and all whose wishes count. A lone reader is taken to be the speaker."""
+    """The speaker, and all whose switches count. A lone reader is taken to be the speaker."""
     if name is None and len(readers.names) == 1:
         name = readers.names[0]
     names = {*readers.names, *([name] if name else ())}

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from context.emotions import EmotionalState
-from context.history import History
-from context.intent import Signs
-from context.lanes import felt_lately
 from context.models import Lane
-from context.request import ContextRequest
-from context.stages import STAGES, Stage
-from context.topics import PAINFUL, PERSONAL
-from context.wishes import Wishes
+from context.turn.emotions import EmotionalState
+from context.turn.history import History
+from context.turn.intent import Signs
+from context.turn.lanes import felt_lately
+from context.turn.privacy_switches import PrivacySwitches
+from context.turn.request import ContextRequest
+from context.turn.stages import STAGES, Stage
+from context.turn.subjects import PAINFUL, PERSONAL
 from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
 from core.models import Workspace
@@ -24,7 +24,7 @@ class Turn:
     request: ContextRequest
     readers: Readers
     speaker: Person | None
-    wishes: Wishes
+    switches: PrivacySwitches
     session: Session | None
     message: Message | None
     history: History
@@ -94,11 +94,11 @@ class Turn:
 
     @property
     def offers_continuity(self) -> bool:
-        return self.wishes.session_continuity and self.wishes.cross_session_recall
+        return self.switches.session_continuity and self.switches.cross_session_recall
 
     def is_sore(self, text: str) -> bool:
         painful = self.is_sad and PAINFUL.within(text)
-        return painful or (self.wishes.low_trust and PERSONAL.within(text))
+        return painful or (self.switches.low_trust and PERSONAL.within(text))
 
     def signs(self) -> Signs:
         opens = bool(self.request.session) and self.history.turn == 1 and self.offers_continuity

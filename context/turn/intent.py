@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from context.phrases import CUES
-from context.stages import OPENING_TURNS
+from context.turn.phrases import CUES
+from context.turn.stages import OPENING_TURNS
 
 ACUTE, HIGH, RAISED = 9, 8, 6
 LAST_STAGE = 4

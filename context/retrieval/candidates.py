@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from django.db import models
 
-from context.change import Change
+from context.retrieval.change import Change
 from conversations.models import Message
 from memory.models import Memo
 from memory.search import Hit

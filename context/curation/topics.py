@@ -1,18 +1,19 @@
 """Tells whether a text is about a topic, by its words or by its meaning."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from context.phrases import Phrases, read_data
+from context.turn.phrases import Phrases, read_data
+from context.turn.subjects import names_topic
 from core.embeddings import active_model
 from core.embeddings.calibration import LEAST_SPREAD
 from core.models import EmbeddingModel
 from memory.evolution.judge import infer
 from memory.language import is_english
-from memory.search.terms import fold, terms
+from memory.search.terms import fold
 
 _SUBJECTS = read_data("subjects").values()
 _EVERYDAY = read_data("everyday_topics")
@@ -24,18 +25,6 @@ RIDGE = 0.33
 LONGEST_READ = 160
 LEAST_ENTAILMENT = 0.02
 LEAST_CONTRADICTION = 0.1
-
-PAINFUL = Phrases(word for row in _SUBJECTS if row.get("painful") for word in row["words"])
-PERSONAL = Phrases(word for row in _SUBJECTS if row.get("personal") for word in row["words"])
-
-
-def names_topic(text: str, topics: Iterable[str]) -> bool:
-    """Whether the text has every word of some topic, in any form. "Warm" does not name "war"."""
-    present = set(terms(text))
-    return any(
-        present >= wanted if (wanted := set(terms(topic))) else _has_words(text, topic)
-        for topic in topics
-    )
 
 
 def gives_away(text: str, topics: Sequence[str]) -> bool:
@@ -78,11 +67,6 @@ def may_be_about(text: str, topic: str) -> bool:
     opinion = infer(text, _EVERYDAY["hypothesis"].format(topic))
     # Having no view is not enough to clear a text.
     return opinion.entailment >= LEAST_ENTAILMENT or opinion.contradiction < LEAST_CONTRADICTION
-
-
-def _has_words(text: str, topic: str) -> bool:
-    """For a topic made of words too common to index, such as the name Will."""
-    return bool(fold(topic).strip("* \t\n")) and Phrases([topic]).within(text)
 
 
 @lru_cache(maxsize=1024)

@@ -8,13 +8,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from context.change import Change
 from context.curation.avoidance import Avoidance
-from context.intent import Depth
-from context.outdated import Changes
-from context.retrieval.scope import vetoed_memos
-from context.topics import gives_away
-from context.turn import Turn
+from context.curation.outdated import Changes
+from context.curation.topics import gives_away
+from context.retrieval.change import Change
+from context.retrieval.recallable import vetoed_memos
+from context.turn.intent import Depth
+from context.turn.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
 from core.prepared import Param, prepared
@@ -72,7 +72,7 @@ class Background:
     relationship: Relationship | None = None
 
 
-def read_background(
+def load_background(
     turn: Turn, depth: Depth, avoidance: Avoidance, vetoed: Sequence[str], changes: Changes
 ) -> Background:
     """`vetoed` are the texts that curation has kept out, which no theme may hint at."""
@@ -145,7 +145,7 @@ def _latest_mood() -> QuerySet[MoodSnapshot]:
 
 def _relationship(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> Relationship:
     moment = person.last_positive_moment
-    recalls = depth.leaves_session and turn.wishes.cross_session_recall
+    recalls = depth.leaves_session and turn.switches.cross_session_recall
     return Relationship(
         name=person.name,
         trust_level=person.trust_level,

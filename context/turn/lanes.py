@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from context.emotions import Emotion, EmotionalState, emotional_state
 from context.models import Lane
+from context.turn.emotions import Emotion, EmotionalState, emotional_state
 from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
 from conversations.services import update_session

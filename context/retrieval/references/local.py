@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator
 
-from context.phrases import Phrases, read_data
-from context.references.reference import Reference, ReferenceType
+from context.retrieval.references.reference import Reference, ReferenceType
+from context.turn.phrases import Phrases, read_data
 from memory.search.terms import terms
 
 CONFIDENCE = {"explicit": 0.9, "implicit": 0.6, "mention": 0.5}
@@ -13,7 +13,7 @@ CUES: list[tuple[ReferenceType, str, Phrases]] = [
 ]
 NAME = re.compile(
     r"\b(?:with|told|tell|asked|ask|called|call|met|saw) (?P<object>[A-Z][a-z]+)\b"
-    r"|\b(?P<subject>[A-Z][a-z]+) (?:said|says|told|called|asked|thinks|wants|promised)\b"
+    r"|\b(?P<subject>[A-Z][a-z]+) (?:said|says|told|called|asked|thinks|requests|promised)\b"
 )
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from context.budget import Item
-from context.rendering.lines import render
-from context.turn import Turn
+from context.prompt.budget import Item
+from context.prompt.lines import render
+from context.turn.turn import Turn
 from conversations.models import Message
 from core.tokens import count_message_tokens
 

@@ -33,7 +33,7 @@ def _pattern(phrase: str) -> str:
 
 
 def read_data(name: str) -> dict[str, Any]:
-    path = Path(__file__).parent / "data" / f"{name}.toml"
+    path = Path(__file__).parents[1] / "data" / f"{name}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from context.phrases import read_data
+from context.turn.phrases import read_data
 
 SADNESS = frozenset(read_data("emotions")["sadness"])
 TREND_STEP = 2

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from context.candidates import Candidate
-from context.change import Change
 from context.curation.avoidance import Avoidance
-from context.retrieval.scope import vetoed_memos
-from context.turn import Turn
+from context.retrieval.candidates import Candidate
+from context.retrieval.change import Change
+from context.retrieval.recallable import vetoed_memos
+from context.turn.turn import Turn
 from conversations.models import Message
 from memory.models import Memo
 from memory.search.terms import terms
