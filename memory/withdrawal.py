@@ -10,7 +10,7 @@ from memory import lifecycle
 from memory.history import Cause, record, wipe_caused_by, wipe_wording
 from memory.jobs import capture_messages
 from memory.locks import lock_memos
-from memory.models import Capture, Memo, MemoChange, Reinforcement
+from memory.models import Capture, LaterLink, Memo, MemoChange, Reinforcement
 from memory.recapture.requests import keep_survivors
 from memory.subscriptions import prune_subscriptions
 
@@ -23,6 +23,7 @@ def withdraw_messages(workspace: Workspace, ids: Collection[int]) -> None:
     lock_memos(Memo.objects.filter(pk__in=_anchors_from(ids).values("memo")))
     _drop_anchors(workspace, _anchors_from(ids))
     _reopen(ids)
+    LaterLink.objects.filter(message__in=ids).delete()
     wipe_caused_by(ids)
     Capture.objects.filter(message__in=ids).delete()
 

@@ -1,6 +1,7 @@
 """A memo as clients see it. Pass `readers` in the context; with none, the key is reading."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
@@ -15,9 +16,10 @@ from conversations.models import Audience
 from core.api import MetadataField
 from core.errors import NotFound
 from core.prepared import AnyOf, Param, prepared
-from memory.models import Memo, Reinforcement
+from memory.models import LaterLink, Memo, Reinforcement
 
 SOURCES_SHOWN = 100
+LATER_SHOWN = 5
 PLAIN_FIELDS = (
     "text",
     "kind",
@@ -63,18 +65,28 @@ def _links(ids: list[int], readers: Readers | None) -> dict[int, dict[str, Any]]
             "superseded_by": successor,
             "audience": WORKSPACE if people is None else names,
             "sources": [{"session": s["session"], "message": s["message"]} for s in sources],
+            "later": [_later(**link) for link in reversed(later)],
         }
-        for pk, person, successor, people, names, sources in rows
+        for pk, person, successor, people, names, sources, later in rows
     }
+
+
+def _later(*, session: str | None, message: str, text: str, at: str) -> dict[str, Any]:
+    time = TIME.to_representation(datetime.fromisoformat(at))
+    return {"session": session, "message": message, "text": text, "at": time}
 
 
 @prepared
 def _linked(*, for_readers: bool) -> QuerySet[Memo, Any]:
     anchors = Reinforcement.objects.filter(memo=OuterRef("pk"), message__isnull=False)
+    links = LaterLink.objects.filter(memo=OuterRef("pk")).standing()
     if for_readers:
+        links = links.visible_to(ANY_READERS)
         anchors = anchors.filter(message__audience__in=Audience.objects.visible_to(ANY_READERS))
-    source = JSONObject(session="message__session__external_id", message="message__external_id")
-    sources = anchors.order_by("said_at", "pk").values(json=source)[:SOURCES_SHOWN]
+    ids = {"session": "message__session__external_id", "message": "message__external_id"}
+    sources = anchors.order_by("said_at", "pk").values(json=JSONObject(**ids))[:SOURCES_SHOWN]
+    link = JSONObject(**ids, text="text", at="message__at")
+    later = links.order_by("-message__at", "-message").values(json=link)[:LATER_SHOWN]
     return Memo.objects.filter(AnyOf(F("pk"), Param("ids"))).values_list(
         "pk",
         "person__external_id",
@@ -82,6 +94,7 @@ def _linked(*, for_readers: bool) -> QuerySet[Memo, Any]:
         "audience__people",
         "audience__names",
         ArraySubquery(sources),
+        ArraySubquery(later),
     )
 
 
@@ -93,6 +106,11 @@ class MemoListSerializer(serializers.ListSerializer):
 class SourceSerializer(serializers.Serializer):
     session = serializers.CharField(allow_null=True)
     message = serializers.CharField()
+
+
+class LaterSerializer(SourceSerializer):
+    text = serializers.CharField()
+    at = serializers.DateTimeField()
 
 
 class MemoSerializer(serializers.Serializer):
@@ -115,6 +133,9 @@ class MemoSerializer(serializers.Serializer):
     metadata = MetadataField()
     source = serializers.ChoiceField(Memo.Source.choices)  # type: ignore[assignment]
     sources = SourceSerializer(many=True, help_text=f"The first {SOURCES_SHOWN}.")
+    later = LaterSerializer(
+        many=True, help_text=f"The last {LATER_SHOWN} messages that may have changed it."
+    )
     reinforcement_count = serializers.IntegerField()
     last_reinforced_at = serializers.DateTimeField()
     held_from = serializers.DateTimeField()

@@ -1,4 +1,5 @@
 from memory.models.history import Conflict, MemoChange
+from memory.models.links import LaterLink
 from memory.models.memos import Memo
 from memory.models.postings import MemoEntry, MemoPosting, MessageEntry, MessagePosting
 from memory.models.progress import Capture, MemoReceipt, Recapture, ThreadSubscription
@@ -9,6 +10,7 @@ __all__ = [
     "AnchorVector",
     "Capture",
     "Conflict",
+    "LaterLink",
     "Memo",
     "MemoChange",
     "MemoEntry",

@@ -51,6 +51,7 @@ def seen_by(person: Person) -> dict[str, Selection]:
         "reinforcements": Q(memo__in=sourced) & (Q(message=None) | Q(message__in=messages)),
         "history": Q(memo__in=sourced) & (Q(other=None) | Q(other__source_audience__in=seen)),
         "conflicts": Q(older__in=sourced, newer__in=sourced),
+        "later_links": Q(memo__in=memos, message__in=messages),
         "subscriptions": Q(memo__in=sourced, thread__in=Session.objects.filter(sessions)),
         "playbooks": Q(person=person),
         "playbook_versions": Q(playbook__person=person),

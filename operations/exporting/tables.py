@@ -12,7 +12,15 @@ from conversations.models import (
     Person,
     Session,
 )
-from memory.models import Conflict, Memo, MemoChange, MemoReceipt, Reinforcement, ThreadSubscription
+from memory.models import (
+    Conflict,
+    LaterLink,
+    Memo,
+    MemoChange,
+    MemoReceipt,
+    Reinforcement,
+    ThreadSubscription,
+)
 from playbooks.models import PlaybookVersion, StoredPlaybook
 
 FORMAT = "memotide"
@@ -79,6 +87,12 @@ TABLES = (
         "memo action reasoning old_text other message confidence llm_verified operator at",
     ),
     Table("conflicts", Conflict, "older newer reasoning confidence_taken created_at resolved_at"),
+    Table(
+        "later_links",
+        LaterLink,
+        "memo message text confidence created_at dismissed_at",
+        "memo__workspace",
+    ),
     Table(
         "subscriptions",
         ThreadSubscription,

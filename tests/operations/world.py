@@ -4,7 +4,7 @@ from datetime import date
 
 from conversations.models import MoodSnapshot
 from core.services import set_policy
-from memory.models import Conflict, Memo
+from memory.models import Conflict, LaterLink, Memo
 
 ANAS_WORDS = """
     Anastasija Zanzibar Quedlinburg Olya Lviv warfarin marzipan kumquat origami ukulele
@@ -68,6 +68,11 @@ def _memos(api, ana):
     api.patch("/memos/tree/", {"text": "I grow two kumquat trees."})
     api.remember("eva", "I was allergic to walnuts as a child.", id="shared")
     api.patch("/memos/shared/", {"text": "I am allergic to nuts.", "audience": ["eva", ana]})
+    LaterLink.objects.get_or_create(
+        memo=api.workspace.memos.get(external_id="tree"),
+        message=api.workspace.messages.get(external_id="m7"),
+        defaults={"text": "A loose thought on origami.", "confidence": 0.5},
+    )
     assert Conflict.objects.filter(workspace=api.workspace).exists()
     assert Memo.objects.filter(workspace=api.workspace, status="superseded").exists()
 

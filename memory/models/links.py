@@ -1,0 +1,41 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from conversations.models import Audience, Message
+from conversations.models.audiences import AnyReaders, Readers
+from memory.models.memos import Memo
+
+
+class LaterLinkQuerySet(models.QuerySet["LaterLink"]):
+    def standing(self) -> Self:
+        """Those that nobody has dismissed, and whose words may still be recalled."""
+        return self.filter(dismissed_at=None, message__withheld=False)
+
+    def visible_to(self, readers: Readers | AnyReaders) -> Self:
+        """A link is as private as its message, whoever may see the memo."""
+        return self.standing().filter(message__audience__in=Audience.objects.visible_to(readers))
+
+
+class LaterLink(models.Model):
+    """Later words that may have changed a memo. It stays active, and is shown with them."""
+
+    memo = models.ForeignKey(Memo, models.CASCADE, related_name="later_links", db_index=False)
+    message = models.ForeignKey(Message, models.CASCADE, related_name="later_links")
+    text = models.TextField(help_text="The part of the message that bears on the memo.")
+    confidence = models.FloatField(help_text="That the memo has changed.")
+    created_at = models.DateTimeField(default=timezone.now)
+    dismissed_at = models.DateTimeField(
+        null=True, blank=True, help_text="The row stays, so that it is not made again."
+    )
+
+    objects = LaterLinkQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["memo", "message"], name="a_message_links_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Later link {self.pk}"
