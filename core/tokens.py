@@ -7,9 +7,10 @@ benchmarks/tokens.py checks the prices against the real vocabulary.
 
 import math
 from functools import lru_cache
-from pathlib import Path
 
 import regex
+
+from core.language.wordlists import read_words
 
 # A chat API wraps each message in a few tokens for its role, and primes the reply with three more.
 MESSAGE_OVERHEAD = 4
@@ -19,7 +20,7 @@ REPLY_OVERHEAD = 3
 MARGIN = 0.3
 LONGEST_KEPT = 1000
 
-COMMON_WORDS = frozenset((Path(__file__).parent / "data" / "common_words.txt").read_text().split())
+COMMON_WORDS = read_words("core", "data/common_words.txt")
 ENDINGS = ("s", "es", "d", "ed", "ing", "ly", "r", "er")
 DERIVED = ("ion", "ment", "nes", "ity", "nce", "ble", "ive", "ou", "ly", "ed", "ing", "er", "nt")
 WORD = r"(?:[A-Z]?[a-z]{1,40}(?:'[a-z]{1,2}\b)?|[A-Z]{1,40}(?![a-z]))"

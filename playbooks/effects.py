@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from core.language.emotions import emotion_name
 from playbooks.bullets import Action, Bullet, MemoFeatures, Playbook, Selector, Situation
 from playbooks.probes import Probes, plan_probes
-from playbooks.vocabulary import emotion_name
 
 # Favoured memos take this many places at the top, or half of a longer list. The other places
 # stay with what the message itself calls for.

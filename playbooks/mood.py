@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from playbooks.vocabulary import EMOTION_NAMES, VALENCES, emotion_name
+from core.language.emotions import EMOTION_NAMES, VALENCES, emotion_name
 
 USUAL_INTENSITY = 5
 STATED = re.compile(

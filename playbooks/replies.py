@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from memory.capture.words import Phrases
+from core.language.phrases import Phrases
+from core.language.wordlists import read_table
 from memory.search.terms import terms
-from playbooks.vocabulary import read
 
-CORRECTIONS = Phrases(read("corrections")["phrases"])
+CORRECTIONS = Phrases(read_table("playbooks", "data/corrections.toml")["phrases"])
 TELLING_TERMS = 3
 
 

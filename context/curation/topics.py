@@ -10,9 +10,9 @@ from context.turn.phrases import Phrases, read_data
 from context.turn.subjects import names_topic
 from core.embeddings import active_model
 from core.embeddings.calibration import LEAST_SPREAD
+from core.language import is_english
 from core.models import EmbeddingModel
 from memory.evolution.judge import infer
-from memory.language import is_english
 from memory.search.terms import fold
 
 _SUBJECTS = read_data("subjects").values()

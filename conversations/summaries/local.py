@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from conversations.summaries.digest import Digest, Line
 from conversations.summaries.words import LISTS, content_words, themes_of
+from core.language.sentences import split_sentences
 from core.policy.summaries import SummariesPolicy
 from core.tokens import count_tokens
 
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 JOURNEY = re.compile(r"It (?:began with|stayed with) (.+?)(?: and moved to .+)?\.$")
 SENTENCE_CHARACTERS = 300
 READ_CHARACTERS = 3000
@@ -46,10 +46,8 @@ def themes_in(
 
 
 def _split(text: str) -> list[str]:
-    parts = (" ".join(part.split()) for part in SENTENCE_END.split(text[:READ_CHARACTERS]))
-    return [
-        p if len(p) <= SENTENCE_CHARACTERS else p[:SENTENCE_CHARACTERS] + "…" for p in parts if p
-    ]
+    parts = split_sentences(text[:READ_CHARACTERS])
+    return [p if len(p) <= SENTENCE_CHARACTERS else p[:SENTENCE_CHARACTERS] + "…" for p in parts]
 
 
 def _sentences(previous: Digest, lines: Sequence[Line]) -> list[Sentence]:

@@ -1,18 +1,17 @@
 """Which words of a conversation carry its subject. No parser: this runs after every message."""
 
 import functools
-import threading
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, pairwise
-from pathlib import Path
 
 import regex
-import Stemmer
 
-LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-EMPTY = frozenset(" ".join(LISTS["empty"].values()).split())
+from core.language.wordlists import read_table
+from core.language.words import STOP_WORDS, stem
+
+LISTS = read_table("conversations.summaries", "words.toml")
+EMPTY = STOP_WORDS.union(*(words.split() for words in LISTS["empty"].values()))
 BEFORE_NOUNS = frozenset(LISTS["before_nouns"].split())
 UNSPACED = r"[\p{Han}\p{Katakana}]"
 TOKEN = regex.compile(rf"{UNSPACED}+|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}\d'’_])+|[^\w\s]")
@@ -20,14 +19,6 @@ LAST_WORD = regex.compile(r"(\p{L}+)(?:[.,;!?]|$| (?:is|was|has|had|in|on|at|for
 VERB_ENDINGS = ("ed", "ing", "ly", "s")
 NOUN_BONUS = 1.5
 MIN_THEME_SCORE = 2
-
-STEMMER, STEMMING = Stemmer.Stemmer("english"), threading.Lock()
-
-
-@functools.lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    with STEMMING:
-        return STEMMER.stemWord(word)
 
 
 @functools.cache

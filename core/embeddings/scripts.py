@@ -7,6 +7,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
+from core.language.folding import normalize
+
 #: MiniLM has 27,000 pieces of Latin script, and under 500 of any other.
 LEAST_PIECES = 1000
 
@@ -18,7 +20,7 @@ def learnt_scripts(vocabulary: Iterable[str]) -> frozenset[str]:
 
 def is_mostly_in(scripts: frozenset[str], text: str) -> bool:
     """An emoji counts as a letter of no script."""
-    plain = unicodedata.normalize("NFKC", text)
+    plain = normalize("NFKC", text)
     letters = [c for c in plain if c.isalpha() or unicodedata.category(c) == "So"]
     return 2 * sum(c.isalpha() and _script(c) in scripts for c in letters) >= len(letters)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from core.language import parse_grammar
 from memory.capture.dates import due_time
 from memory.capture.statements import Statement
 from memory.capture.words import CUES, GRAMMAR, TOPICS
-from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

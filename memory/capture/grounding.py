@@ -2,9 +2,9 @@
 
 import regex
 
-from memory.capture.dates.expressions import NUMBERS
+from core.language import respell
+from core.language.dates.expressions import NUMBERS
 from memory.capture.words import GRAMMAR
-from memory.language import respell
 
 # Chinese and Japanese are compared character by character.
 WORD = regex.compile(

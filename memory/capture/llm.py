@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationInfo, model_validator
 
+from core.language import is_english
 from core.llm import ask
 from core.models import Workspace
 from core.text import storable
@@ -12,7 +13,6 @@ from memory.capture import prose
 from memory.capture.dates import due_time, with_dates
 from memory.capture.grounding import is_grounded
 from memory.capture.statements import Statement, Utterance
-from memory.language import is_english
 
 MAX_CHARACTERS = 12_000
 MAX_PREVIOUS = 1_000

@@ -3,16 +3,14 @@
 Code, quotations, text handed over for editing and make-believe are left out.
 """
 
-from collections.abc import Iterator
-
 import regex
 
+from core.language.sentences import LONGEST_SENTENCE, split_sentences
 from memory.capture.statements import Turn
 from memory.capture.words import DISCOURSE, GRAMMAR
 
 QUOTATION = "\N{OBJECT REPLACEMENT CHARACTER}"
 LONGEST_TITLE = 7
-LONGEST_SENTENCE = 600
 
 CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--\n]", regex.VERSION1)
 ONE_COMMAND = regex.compile(r"\s?```(?:\w*\n)?([^`\n]{1,120})\n?```")
@@ -27,13 +25,12 @@ QUOTED = regex.compile(
     r"""["“„«「]([^"“”„«»「」]{1,2000})["”“»」]|(?<!\w)['‘]((?:[^'’\n]|['’](?=\w)){1,300})['’](?!\w)"""
 )
 LIST_ITEM = regex.compile(r"(:?) {0,3}\n {0,3}(?:[-*•]|\d{1,2}[.)]) +")
-SENTENCE_END = regex.compile(r"(?<=[.!?…।؟][\"”')]?) +|(?<=[。！？])|\n")
 LEAD_IN = regex.compile(r"([^:：]*)(?::(?!\S)|：)")
 
 
 def sentences(text: str, *, in_channel: bool = False) -> list[str]:
     own: list[str] = []
-    for sentence in _split(_without_markup(text, in_channel)):
+    for sentence in split_sentences(_without_markup(text, in_channel)):
         if _leaves_own_voice(sentence, in_channel):
             break
         if DISCOURSE["retractions"].find(sentence):
@@ -78,23 +75,6 @@ def _title_or_placeholder(match: regex.Match[str]) -> str:
     if not is_speech:
         return match[0]
     return QUOTATION + ("." if quoted[-1] in ".!?" else "")
-
-
-def _split(text: str) -> Iterator[str]:
-    pending = ""
-    for part in SENTENCE_END.splititer(text):
-        pending = " ".join([*pending.split(), *part.split()])
-        if pending and not _ends_in_abbreviation(pending):
-            yield pending
-            pending = ""
-    if pending:
-        yield pending
-
-
-def _ends_in_abbreviation(text: str) -> bool:
-    word = text.rpartition(" ")[2]
-    is_short = word[:-1] in DISCOURSE["abbreviations"] or regex.fullmatch(r"(\p{Lu}\.){2,}", word)
-    return word.endswith(".") and bool(is_short) and len(text) < LONGEST_SENTENCE
 
 
 def _is_attributed(sentence: str) -> bool:

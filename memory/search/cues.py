@@ -6,15 +6,15 @@ from datetime import date
 
 import regex
 
+from core.language.wordlists import read_words
 from memory.search.dates import find_periods, without_dates
 from memory.search.names import Speaker, find_names
 from memory.search.periods import Period
 from memory.search.terms import terms
-from memory.search.wordlists import read_words
 
 MAX_TERMS = 48
 MAX_PERIODS = 3
-TALK_TERMS = frozenset(terms(" ".join(read_words("talk_words"))))
+TALK_TERMS = frozenset(terms(" ".join(read_words("memory.search", "data/talk_words.txt"))))
 
 FIRST_PERSON = regex.compile(r"(?i)\b(?:i|my|mine)\b")
 HOW_TO = regex.compile(r"(?i)\bhow (?:do|can|should|would) i\b")

@@ -10,14 +10,24 @@ from datetime import date, timedelta
 
 import regex
 
+from core.language.folding import fold
+from core.language.wordlists import read_rows
 from memory.search.periods import Period
-from memory.search.terms import fold
-from memory.search.wordlists import read_rows
 
-MONTHS = {name: n for n, row in enumerate(read_rows("months"), 1) for name in row}
-WEEKDAYS = {name: n for n, row in enumerate(read_rows("weekdays")) for name in row}
-COUNTS = {word: int(n) for n, *words in read_rows("counts") for word in words}
-NEAR_DAYS = {word: int(n) for n, *words in read_rows("near_days") for word in words}
+MONTHS = {
+    name: n
+    for n, row in enumerate(read_rows("memory.search", "data/months.txt"), 1)
+    for name in row
+}
+WEEKDAYS = {
+    name: n for n, row in enumerate(read_rows("memory.search", "data/weekdays.txt")) for name in row
+}
+COUNTS = {
+    word: int(n) for n, *words in read_rows("memory.search", "data/counts.txt") for word in words
+}
+NEAR_DAYS = {
+    word: int(n) for n, *words in read_rows("memory.search", "data/near_days.txt") for word in words
+}
 SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 OFFSETS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1}
 

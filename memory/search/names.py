@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import regex
 
-from memory.search.terms import STOP_WORDS, fold
-from memory.search.wordlists import read_words
+from core.language.folding import fold
+from core.language.wordlists import read_words
+from core.language.words import STOP_WORDS
 
-AMBIGUOUS = read_words("ambiguous_names") | STOP_WORDS
+AMBIGUOUS = read_words("memory.search", "data/ambiguous_names.txt") | STOP_WORDS
 WORD = regex.compile(r"([\p{L}\p{M}\p{N}]+)(?:['’]s\b)?")
 UNSPACED_NAME = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]{2,}")
 AS_OBJECT = regex.compile(r"(?i)\b(?:about|with|at|think of) +$")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
-import Stemmer
 
-from memory.search.wordlists import read_rows, read_words
+from core.language.folding import fold
+from core.language.words import BASE_FORMS, STOP_WORDS, stem
 
 MAX_TERM_LENGTH = 64
 
@@ -18,9 +18,6 @@ SATURATION = 0.9
 LENGTH_PENALTY = 0.4
 TYPICAL_LENGTH = 16
 
-STOP_WORDS = read_words("stop_words")
-BASE_FORMS = {form: base for base, *forms in read_rows("irregular_forms") for form in forms}
-
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
 TOKEN = regex.compile(
@@ -28,9 +25,6 @@ TOKEN = regex.compile(
     r"|\p{Emoji_Presentation}",
     regex.V1,
 )
-# In other scripts a combining mark is part of the letter, and dropping it makes another word.
-ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+|\ufe0f")
-PLAIN_LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})
 CLITIC = regex.compile(r"(?:^(?:can|won|ain)'t|n't|'(?:s|m|d|re|ve|ll))$")
 JOINER = regex.compile(r"[-_.'@/+#]+")
 IDENTIFIER = regex.compile(r"[\d_@+#]|\w\.\w")
@@ -42,14 +36,6 @@ STEMMERS = {
     "ARABIC": "arabic",
     "DEVANAGARI": "hindi",
 }
-
-
-def fold(text: str) -> str:
-    """Drop the differences of case, width and accent that people ignore when they type."""
-    if text.isascii():
-        return text.lower()
-    plain = ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", plain).translate(PLAIN_LETTERS)
 
 
 def terms(text: str) -> list[str]:
@@ -90,7 +76,4 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 def _stem(word: str) -> str:
     language = STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
-    if language is None:
-        return word
-    # A stemmer must not be shared between threads, and is cheap to make.
-    return Stemmer.Stemmer(language, 0).stemWord(BASE_FORMS.get(word, word))
+    return stem(BASE_FORMS.get(word, word), language) if language else word

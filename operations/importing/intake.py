@@ -1,11 +1,11 @@
 """The first pass: check each entry, give it an id, and put it on the stage."""
 
-import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from conversations.models import MessageTombstone
 from conversations.services import NewMessage
+from core.language.folding import normalize
 from core.models import Workspace
 from core.text import digest
 from operations.importing.checking import BadRow, Checker
@@ -83,7 +83,7 @@ class Intake:
 
     def _id(self, fields: dict[str, Any], *more: str | None) -> str:
         """The same on every run, and wherever the row stands. A second "ok" is another message."""
-        text = unicodedata.normalize("NFC", fields["text"])
+        text = normalize("NFC", fields["text"])
         content = digest(*more, fields.get("person"), fields.get("at"), text)
         return f"{content[:24]}-{self.stage.repeat(content)}"
 

@@ -9,9 +9,10 @@ from conversations.audiences import Readers
 from conversations.models import Person
 from core.api import ChoiceField, IdField, StrictSerializer, TextField
 from core.errors import Invalid
+from core.language.emotions import VALENCES, emotion_name
 from memory.models import Memo
 from playbooks.bullets import Action, Bullet, Condition, Selector
-from playbooks.vocabulary import MODES, VALENCES, emotion_name
+from playbooks.vocabulary import MODES
 from playbooks.wording import describe
 
 # Each action's required fields, and those that it may also have.

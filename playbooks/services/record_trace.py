@@ -5,12 +5,12 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from conversations.models import Message, Person, Session
+from core.language.emotions import emotion_name
 from core.models import Workspace
 from memory.capture.words import TOPICS
 from playbooks.bullets import Situation
 from playbooks.models import Trace
 from playbooks.traces import TracedCandidate
-from playbooks.vocabulary import emotion_name
 
 
 @transaction.atomic(durable=True)

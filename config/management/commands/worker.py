@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from config.logs import log_uncaught_errors
 from config.warm_up import load_embedder
-from memory import language
+from core import language
 
 STOP_PATIENCE_MS = 4_000
 

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, time, timedelta
 
 import regex
 
-from memory.capture.dates.expressions import COUNT, count_of
+from core.language.dates.expressions import COUNT, count_of
+from core.language.dates.periods import a_day
 from memory.capture.dates.mentions import find_mentions
-from memory.capture.dates.periods import a_day
 
 START_OF_DAY = time(9)
 END_OF_DAY = time(23, 59)

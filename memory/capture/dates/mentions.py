@@ -5,10 +5,10 @@ from datetime import date
 
 import regex
 
-from memory.capture.dates.expressions import EXPRESSIONS
-from memory.capture.dates.periods import Period
+from core.language import parse_grammar
+from core.language.dates.expressions import EXPRESSIONS
+from core.language.dates.periods import Period
 from memory.capture.words import CUES, GRAMMAR
-from memory.language import parse_grammar
 
 ONE_OFF_KINDS = frozenset({"event", "open_loop", "gratitude", "goal", "note"})
 YEAR = regex.compile(r"\b(?:19|20)\d\d\b|\blast year\b|\byears ago\b")

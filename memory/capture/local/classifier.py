@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from core.embeddings.providers import embedder_for
+from core.language import parse_grammar
 from memory.capture.local.features import features
-from memory.language import parse_grammar
 
 # The weights were fitted to this model's vectors, so they cannot follow MEMOTIDE_EMBEDDER.
 EMBEDDER = "local:Xenova/all-MiniLM-L6-v2"

@@ -9,13 +9,13 @@ from __future__ import annotations
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
 
+from core.language import parse_grammar
 from memory.capture.local.coordination import borrowed_subject
 from memory.capture.local.questions import asks
 from memory.capture.local.seams import may_have_seams, seams
 from memory.capture.local.syntax import FINITE, SUBJECTS, is_time
 from memory.capture.local.trimming import punctuated, trimmed
 from memory.capture.words import CUES, GRAMMAR
-from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

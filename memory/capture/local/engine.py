@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import datetime
 
+from core import language
 from core.text import storable
-from memory import language
 from memory.capture import prose
 from memory.capture.attributes import IMPORTANCE, described
 from memory.capture.local import english, foreign

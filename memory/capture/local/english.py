@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from core.language import respell
 from memory.capture.dates import with_dates, with_delay_resolved
 from memory.capture.local import clauses, replies
 from memory.capture.local.prefilter import might_matter
@@ -12,7 +13,6 @@ from memory.capture.local.trimming import as_sentence, trimmed
 from memory.capture.local.worth import judged
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import GRAMMAR
-from memory.language import respell
 
 LONGEST_NOTE = 600
 MAX_CLAUSES = 80

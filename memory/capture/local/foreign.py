@@ -4,14 +4,13 @@ from datetime import datetime, timedelta
 
 import regex
 
+from core.language import language_of
+from core.language.phrases import Phrases
 from memory.capture.attributes import IMPORTANCE
 from memory.capture.prose import QUOTATION
 from memory.capture.statements import Statement
-from memory.capture.words import Phrases, lists
-from memory.capture.words import read as read_words
-from memory.language import language_of
+from memory.capture.words import LANGUAGES
 
-LANGUAGES = {code: lists(table) for code, table in read_words("languages").items()}
 KINDS = ("instruction", "note", "goal", "gratitude")
 FACT_TYPES = ("health", "family", "hobby", "routine", "other")
 DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}

@@ -5,7 +5,7 @@ import regex
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
 HINTS = (
-    *(GRAMMAR[name] for name in ("female", "male", "companions", "third_person")),
+    *(GRAMMAR[name] for name in ("companions", "third_person")),
     *(CUES[name] for name in ("standing", "manner", "task", "appointment", "limit", "accord")),
     *(CUES[name] for name in ("change", "habit", "thanks", "milestone")),
     *TOPICS.values(),

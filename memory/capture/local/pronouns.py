@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from core.language import parse_grammar
+from core.language.kinship import RELATIVES
 from memory.capture.local.dangling import dangling
 from memory.capture.local.syntax import NOUNS, is_companion, is_time, owner_of, subject_of
 from memory.capture.words import CUES, GRAMMAR
-from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -64,9 +65,10 @@ def _could_mean(pronoun: Token, noun: Token) -> bool:
     if word in GRAMMAR["plural"]:
         return noun.tag_ == "NNS" and pronoun.dep_ != "dobj"
     if word in GRAMMAR["personal"]:
-        other_sex = GRAMMAR["female" if word in ("he", "him", "his") else "male"]
+        other_sex = "female" if word in ("he", "him", "his") else "male"
+        relative = RELATIVES.get(noun.lemma_.lower())
         is_someone = is_companion(noun.lemma_) or (noun.pos_ == "PROPN" and noun.dep_ == "nsubj")
-        return is_someone and noun.tag_ != "NNS" and noun.lemma_ not in other_sex
+        return is_someone and noun.tag_ != "NNS" and not (relative and relative.sex == other_sex)
     # "It" can mean anything, unless it is being given a name, a number or a date.
     is_valued = any(
         t.text[0].isdigit() or t.lower_ in ("called", "named") for t in pronoun.doc[1:5]

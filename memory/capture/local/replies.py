@@ -2,13 +2,13 @@
 
 import regex
 
+from core.language import respell
+from core.language.dates.periods import WEEKDAYS
 from memory.capture import prose
-from memory.capture.dates.periods import WEEKDAYS
 from memory.capture.local.restatements import restatement
 from memory.capture.local.trimming import trimmed
 from memory.capture.statements import Utterance
 from memory.capture.words import DISCOURSE
-from memory.language import respell
 
 LONGEST_TURN = 2_000
 AMOUNT = r"\d+(?:[.,:]\d+)?(?: ?(?:(?P<unit>mg|mcg|ml|g|kg|units)|[ap]m)\b)?"

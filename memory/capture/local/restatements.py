@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from core.language import parse_grammar
 from memory.capture.local.syntax import SUBJECTS
 from memory.capture.local.trimming import trimmed
 from memory.capture.words import DISCOURSE, GRAMMAR
-from memory.language import parse_grammar
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from core.language.phrases import FLAGS
 from memory.capture.local.questions import interrupts
 from memory.capture.local.syntax import FINITE, SUBJECTS, is_companion
-from memory.capture.words import FLAGS, GRAMMAR
+from memory.capture.words import GRAMMAR
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

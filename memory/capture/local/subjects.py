@@ -1,8 +1,8 @@
 """Restore the "I" that chat leaves out of "just moved to Paris"."""
 
+from core.language import parse_grammar
 from memory.capture.local.syntax import FINITE, is_time
 from memory.capture.words import GRAMMAR
-from memory.language import parse_grammar
 
 
 def with_subject(text: str) -> str:

@@ -32,7 +32,7 @@ def verb_of(token: Token) -> Token | None:
 
 def is_companion(word: str) -> bool:
     """Whether it names a person or animal in someone's life, such as "sister" or "dog"."""
-    return any(word in GRAMMAR[name] for name in ("female", "male", "companions"))
+    return word in GRAMMAR["companions"]
 
 
 def is_time(token: Token) -> bool:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from core.language import parse_grammar
 from memory.capture.local.classifier import WEIGHTS, Model, embed, softmax
 from memory.capture.local.features import features
-from memory.language import parse_grammar
 
 EXAMPLES = Path(__file__).with_name("examples")
 VECTOR_SCALE = 5.0  # A unit vector would be drowned by some thirty features of size one.

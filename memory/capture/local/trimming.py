@@ -2,10 +2,11 @@
 
 import regex
 
+from core.language import parse_grammar
+from core.language.phrases import Phrases
 from memory.capture.local.subjects import with_subject
 from memory.capture.local.syntax import FINITE, is_companion
-from memory.capture.words import CUES, DISCOURSE, GRAMMAR, Phrases
-from memory.language import parse_grammar
+from memory.capture.words import CUES, DISCOURSE, GRAMMAR
 
 EDGES = " ,;:.!…-–—~*"
 PAUSES = (",", ":", ";", "!", "-", "–", "—")

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from core.language import parse_grammar
 from memory.capture.attributes import described
 from memory.capture.local.classifier import classify
 from memory.capture.local.grammar import possible_kinds
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import CUES, GRAMMAR
-from memory.language import parse_grammar
 
 THRESHOLD = 0.55
 CREDIT_PER_REACTION = 0.05

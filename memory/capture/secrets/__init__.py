@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from core.language.phrases import Phrases
 from memory.capture.secrets.named import named_values
 from memory.capture.secrets.shapes import shaped_values
 from memory.capture.statements import Statement, Utterance
-from memory.capture.words import Phrases
 
 
 def states_secret(text: str) -> bool:

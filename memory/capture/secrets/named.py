@@ -5,12 +5,12 @@ from itertools import dropwhile, islice, takewhile
 
 import regex
 
-from memory.capture.words import Phrases, lists, read
+from core.language.phrases import Phrases, phrase_lists
+from memory.capture.words import SECRETS
 
-TABLE = read("secrets")
-WORDS = lists(TABLE)
+WORDS = phrase_lists(SECRETS)
 NAMES = Phrases(
-    name for key in ("names", "loose_names", "foreign_names") for name in TABLE[key].split(",")
+    name for key in ("names", "loose_names", "foreign_names") for name in SECRETS[key].split(",")
 )
 REACH = 120
 MOST_WORDS_BETWEEN = 7

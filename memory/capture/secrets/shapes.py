@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import regex
 
-from memory.capture.words import read
+from memory.capture.words import SECRETS
 
-KEY_PREFIXES = tuple(prefix.strip() for prefix in read("secrets")["key_prefixes"].split(","))
+KEY_PREFIXES = tuple(prefix.strip() for prefix in SECRETS["key_prefixes"].split(","))
 LEAST_RANDOM_LENGTH = 24
 # Random base 64 changes between digits, capitals and small letters at 6 places in 10, and
 # a name in camel case at about 3.

@@ -7,11 +7,12 @@ from context.api.requests import ContextRequestSerializer
 from context.turn.request import ContextRequest
 from conversations.models import Message, Person, Session
 from core.errors import Invalid
+from core.language.emotions import VALENCES
 from core.models import Workspace
 from operations.admin.access import granted, may_read_private
 from operations.admin.forms import Paragraph, as_the_api_would
 from operations.admin.inspector.pickers import Picker
-from playbooks.vocabulary import MODES, VALENCES
+from playbooks.vocabulary import MODES
 
 
 def _choices(values: Any) -> list[tuple[str, str]]:

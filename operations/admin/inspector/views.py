@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from context.build import build_context
 from context.result import Context
 from conversations.models import Message
+from core.language.emotions import VALENCES
 from operations.admin.access import may_read
 from operations.admin.inspector import findings
 from operations.admin.inspector.findings import Budget, Finding
 from operations.admin.inspector.forms import TurnForm
 from operations.admin.pages import attempt, posted, show
 from playbooks.models import Trace
-from playbooks.vocabulary import VALENCES
 
 
 def inspect(request: HttpRequest) -> HttpResponse:

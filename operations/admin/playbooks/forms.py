@@ -6,12 +6,13 @@ from django import forms
 
 from conversations.models import Person
 from core.errors import Invalid
+from core.language.emotions import VALENCES
 from memory.models import Memo
 from operations.admin.forms import Paragraph, Words, as_the_api_would
 from playbooks.api.bullet_serializers import FIELDS_OF, BulletRuleSerializer, bullet_from
 from playbooks.bullets import Action, Bullet, Selector
 from playbooks.selectors import memo_names
-from playbooks.vocabulary import MODES, VALENCES
+from playbooks.vocabulary import MODES
 
 ACTIONS = {
     Action.FAVOUR: "Favour these memos",

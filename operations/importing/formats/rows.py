@@ -2,13 +2,13 @@
 
 import json
 import math
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from rest_framework.fields import BooleanField
 
+from core.language.folding import normalize
 from operations.importing.entries import Entry, Said, Setting, Skipped, Unread
 from operations.importing.options import Options
 from operations.importing.reading.names import NAMES, columns, folded, role_named
@@ -44,7 +44,7 @@ def tidy_id(value: Any) -> Any:
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, str | int):
         return value
-    return unicodedata.normalize("NFC", str(value).strip())
+    return normalize("NFC", str(value).strip())
 
 
 def is_blank(value: Any) -> bool:

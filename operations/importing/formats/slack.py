@@ -1,13 +1,13 @@
 """Slack's export: lists of people and of conversations, and a file for each conversation's day."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from core.errors import Invalid
+from core.language.folding import normalize
 from operations.importing.entries import Entry, Note, Profile, Said, Setting, Skipped
 from operations.importing.formats.slack_text import readable
 from operations.importing.reading.archives import Part
@@ -77,7 +77,7 @@ def _settings(parts: list[Part], bots: set[str]) -> Iterator[tuple[PurePosixPath
                 people = tuple(id for id in room.get("members") or () if id not in bots)
                 setting = replace(setting, kind="chat", people=people)
             for folder in filter(None, [name, room.get("id")]):
-                yield part.path.parent / unicodedata.normalize("NFC", folder), setting
+                yield part.path.parent / normalize("NFC", folder), setting
 
 
 def _day(

@@ -3,7 +3,6 @@
 import gzip
 import io
 import lzma
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from core.errors import Invalid, TooLarge
+from core.language.folding import normalize
 
 DATA = {".json", ".jsonl", ".ndjson", ".csv", ".tsv"}
 DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError)
@@ -111,7 +111,7 @@ def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
 
 def _path(name: str) -> PurePosixPath:
     """macOS stores a name's accents apart from their letters."""
-    return PurePosixPath(unicodedata.normalize("NFC", name))
+    return PurePosixPath(normalize("NFC", name))
 
 
 def _gunzipped(path: Path, limit_mb: int) -> Part:

@@ -1,17 +1,17 @@
 import functools
-import tomllib
-import unicodedata
-from pathlib import Path
 from typing import Any
 
-NAMES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+from core.language.folding import normalize
+from core.language.wordlists import read_table
+
+NAMES = read_table("operations.importing.reading", "names.toml")
 FIELDS = {name: field for field, names in NAMES["fields"].items() for name in names}
 ROLES = {name: role for role, names in NAMES["roles"].items() for name in names}
 RANKS = {name: rank for rank, name in enumerate(FIELDS)}
 
 
 def folded(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name[:300]).casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", name[:300]).casefold()))
 
 
 @functools.lru_cache(maxsize=256)

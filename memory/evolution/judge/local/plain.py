@@ -1,10 +1,9 @@
 """Compares texts as strings, which is all that can be done safely in most languages."""
 
-import unicodedata
-
 import regex
 
-from memory.language import is_english
+from core.language import is_english
+from core.language.folding import normalize
 
 from ..lexicon import FOREIGN, PHRASES
 from ..verdicts import Judgement, Verdict
@@ -20,7 +19,7 @@ ENGLISH_PHRASE = regex.compile(
 
 
 def tokens(text: str) -> list[str]:
-    return TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+    return TOKEN.findall(normalize("NFKC", text).casefold())
 
 
 def is_readable(text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory.language import is_english
+from core.language import is_english
 
 from ..lexicon import NOUNS, REPLIES, Terms
 from ..reading import Reading, read

@@ -4,9 +4,10 @@ The tokenizers library holds these 128,000 pieces in a trie of over 100 MB, in e
 """
 
 import json
-import unicodedata
 from array import array
 from pathlib import Path
+
+from core.language.folding import normalize
 
 WORD_START = "▁"
 LONGEST_PIECE = 32
@@ -26,7 +27,7 @@ class Vocabulary:
         return [START, *self._text(first), SEPARATOR, *self._text(second), SEPARATOR]
 
     def _text(self, text: str) -> list[int]:
-        words = unicodedata.normalize("NFKC", text).split()
+        words = normalize("NFKC", text).split()
         return [id_ for word in words for id_ in self._word(WORD_START + word)]
 
     def _word(self, word: str) -> list[int]:

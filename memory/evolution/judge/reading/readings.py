@@ -7,7 +7,7 @@ from itertools import islice
 
 import regex
 
-from memory.language import parse, respell
+from core.language import parse, respell
 
 from ..lexicon import Terms
 from .assertions import measures_of, read_facts

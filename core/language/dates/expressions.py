@@ -11,9 +11,9 @@ from typing import TypeAlias
 
 import regex
 
-from memory.capture.dates import periods
-from memory.capture.dates.periods import MONTHS, SEASONS, WEEKDAYS, Period
-from memory.capture.words import read
+from core.language.dates import periods
+from core.language.dates.periods import MONTHS, SEASONS, WEEKDAYS, Period
+from core.language.wordlists import SHARED, read_table
 
 Match: TypeAlias = regex.Match[str]
 
@@ -28,7 +28,8 @@ NAMED_DAYS = {
 }
 STEPS = {"this past": -1, "this coming": 1, "last": -1, "this": 0, "next": 1}
 NUMBERS = {"a": 1, "an": 1} | {
-    word: number for number, word in enumerate(read("numbers")["words"], start=1)
+    word: number
+    for number, word in enumerate(read_table(SHARED, "data/numbers.toml")["words"], start=1)
 }
 SHORT_MONTHS = [name[:3] for name in MONTHS]
 

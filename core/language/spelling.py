@@ -1,13 +1,10 @@
 """Restore the apostrophes and short forms of hasty English, which the parser was not taught."""
 
-import tomllib
-from pathlib import Path
-
 import regex
 
-SPELLINGS: dict[str, str] = tomllib.loads(
-    Path(__file__).with_name("spellings.toml").read_text("utf-8")
-)
+from core.language.wordlists import SHARED, read_table
+
+SPELLINGS: dict[str, str] = read_table(SHARED, "data/spellings.toml")
 # Words inside addresses, paths, flags and inline code are left as they are.
 WORD = regex.compile(r"`[^`]*`|(?<![\w'/@.=:#-])[A-Za-z][a-z']*/?(?![\w'/@=-]|\.\w)")
 

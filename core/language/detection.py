@@ -1,10 +1,10 @@
 """Tell a text's language from its script and its commonest words."""
 
-import tomllib
 from collections import Counter
-from pathlib import Path
 
 import regex
+
+from core.language.wordlists import SHARED, read_table
 
 SAMPLE = 1_000
 SCRIPTS = {
@@ -19,9 +19,7 @@ LATIN_WORD = regex.compile(r"\p{Latin}+")
 OTHER_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\P{L}\p{Latin}][\p{L}\p{M}]*")
 COMMON_WORDS = {
     language: frozenset(words.split())
-    for language, words in tomllib.loads(
-        Path(__file__).with_name("common_words.toml").read_text("utf-8")
-    ).items()
+    for language, words in read_table(SHARED, "data/languages.toml").items()
 }
 
 

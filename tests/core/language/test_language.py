@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memory.language import language_of, parse, parser, respell
+from core.language import language_of, parse, parser, respell
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The one grammar of dates, for capture and search alike."""
