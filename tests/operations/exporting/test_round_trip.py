@@ -84,9 +84,8 @@ def test_an_export_of_version_1_can_always_be_read(api, run):
     assert api.get(f"/memos/{old['superseded_by']}/")["sources"][0]["message"] == "m4"
     assert api.get("/people/ana/playbook/")["retrieval_strategies"][0]["memos"]["ids"] == ["tree"]
     written, released = json.loads(exported(api.workspace)), json.loads(VERSION_1.read_bytes())
-    for table in TABLES:
-        for record in released[table.name][:1]:
-            assert written[table.name][0].keys() >= record.keys()
+    for name in (name for name, records in released.items() if isinstance(records, list)):
+        assert written[name][0].keys() >= released[name][0].keys()
 
 
 def test_an_export_does_not_bring_back_what_was_deleted_since(api, run):
