@@ -28,6 +28,7 @@ class Question:
     text: str
     category: int
     evidence: frozenset[str]
+    answer: str
 
     def recall(self, found: Iterable[str]) -> float:
         return len(self.evidence.intersection(found)) / len(self.evidence)
@@ -67,7 +68,7 @@ def _conversation(sample: dict[str, Any]) -> Conversation:
     turns = [_turn(turn, key, talk[f"{key}_date_time"]) for key in sessions for turn in talk[key]]
     ids = frozenset(turn.id for turn in turns)
     questions = [
-        Question(item["question"], item["category"], evidence)
+        Question(item["question"], item["category"], evidence, str(item["answer"]))
         for item in sample["qa"]
         if item["category"] in CATEGORIES
         and (evidence := ids.intersection(re.findall(r"D\d+:\d+", " ".join(item["evidence"]))))
