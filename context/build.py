@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from context.curation.avoidance import Avoidance
-from context.curation.curate import VETOES, Curated, curate
+from context.curation.curate import curate, keep_fitted, mark_outdated
+from context.curation.gate import Gate
 from context.curation.outdated import Changes
 from context.curation.surfacing import surfacing_for
-from context.prompt.background import Background, Themes, load_background
-from context.prompt.compose import Prompt, compose
+from context.prompt.background import Background, EarlierThemes, load_background
+from context.prompt.compose import compose
 from context.prompt.offer import Material, offer_for
 from context.result import Context
-from context.retrieval.candidates import Candidate, Reason
 from context.retrieval.gather import gather
 from context.retrieval.plan import plan_retrieval
 from context.tracing import trace
@@ -52,24 +51,23 @@ def build_context(workspace: Workspace, request: ContextRequest, *, record: bool
 def _build(turn: Turn, situation: Situation) -> Context:
     policy = turn.policy
     deadline = Deadline(policy.deadline_seconds)
-    avoidance = Avoidance(turn.switches.topics_to_avoid, policy.topic_threshold)
     playbook = active_playbook(turn.alone) if turn.alone else Playbook()
     effects = apply(playbook, situation)
+    gate = Gate(turn, effects)
 
     intent = decide_intent(turn.signs())
     plan = plan_retrieval(turn, intent.depth, deadline)
     gathered = gather(turn, intent.depth, plan, effects)
-    curated = curate(turn, gathered, effects, avoidance, deadline)
-    vetoed = [candidate.text for candidate in gathered.candidates if candidate.reason in VETOES]
-    changes = Changes(turn, avoidance)
-    changes.mark(curated.recalled)
+    curated = curate(turn, gathered, gate, effects, deadline)
+    changes = Changes(turn, gate)
+    mark_outdated(curated, changes)
     material = Material(
         intent=intent,
         references=plan.references,
         curated=curated,
-        background=load_background(turn, intent.depth, avoidance, vetoed, changes),
+        background=load_background(turn, intent.depth, gate, gathered.candidates, changes),
         surfacing=surfacing_for(turn, curated),
-        guidance=avoidance.allowed(effects.guidance),
+        guidance=gate.unavoided(effects.guidance),
     )
 
     budget = policy.budget_for(turn.request.budget)
@@ -79,14 +77,15 @@ def _build(turn: Turn, situation: Situation) -> Context:
     )
     cut = [item.source for item in (*offer.essential, *offer.summary, *offer.retrieved)]
     cut = [name for name in cut if isinstance(name, str) and name not in prompt.remembered]
-    degraded = [*deadline.degraded, *gathered.degraded, *["embedder"] * avoidance.degraded]
+    degraded = [*deadline.degraded, *gathered.degraded, *gate.degraded]
     return Context(
         turn=turn,
         intent=intent,
         references=plan.references,
         surfacing=material.surfacing,
         candidates=gathered.candidates,
-        shown=Curated(**{name: _shown(group, prompt) for name, group in vars(curated).items()}),
+        shown=keep_fitted(curated, in_block=prompt.remembered, in_history=prompt.verbatim),
+        unfetched=gathered.unfetched,
         background=_uncut(material.background, cut),
         guidance=[] if "corrections" in cut else material.guidance,
         playbook_version=playbook.version if turn.alone else None,
@@ -109,19 +108,10 @@ def _situation(turn: Turn) -> Situation:
     )
 
 
-def _shown(candidates: list[Candidate], prompt: Prompt) -> list[Candidate]:
-    for candidate in candidates:
-        if candidate.item not in prompt.remembered:
-            candidate.drop(
-                Reason.IN_HISTORY if candidate.item in prompt.verbatim else Reason.BUDGET
-            )
-    return [candidate for candidate in candidates if candidate.kept]
-
-
 def _uncut(background: Background, cut: list[object]) -> Background:
     return Background(
         summary=None if "summary" in cut else background.summary,
-        prior_themes=Themes() if "themes" in cut else background.prior_themes,
+        prior_themes=EarlierThemes() if "themes" in cut else background.prior_themes,
         health=None if "health" in cut else background.health,
         mood=None if "state" in cut else background.mood,
         relationship=None if "relationship" in cut else background.relationship,

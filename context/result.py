@@ -2,12 +2,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from context.curation.curate import VETOES, Curated
+from context.curation.curate import Curated
 from context.curation.surfacing import Surfacing
 from context.prompt.background import Background
 from context.prompt.compose import Prompt
 from context.prompt.lines import render
-from context.retrieval.candidates import Candidate, Reason
+from context.retrieval.candidates import VETOES, Candidate, Reason
 from context.retrieval.references import Reference
 from context.turn.intent import Intent
 from context.turn.turn import Turn
@@ -27,6 +27,7 @@ class Context:
     references: list[Reference]
     surfacing: Surfacing
     candidates: list[Candidate]
+    unfetched: int
     shown: Curated
     background: Background
     guidance: list[str]
@@ -81,11 +82,12 @@ class Context:
     def dropped(self) -> dict[str, object]:
         history, verbatim = self.turn.history, len(self.prompt.verbatim)
         left_out = [candidate for candidate in self.candidates if candidate.reason in COUNTED]
+        reasons = Counter(candidate.reason.value for candidate in left_out)
         return {
             "messages": history.total - verbatim - self.summarised,
             "recent_messages": max(0, len(history.recent) - verbatim),
-            "memos": sum(candidate.is_memo for candidate in left_out),
+            "memos": sum(candidate.is_memo for candidate in left_out) + self.unfetched,
             "recalled": sum(not candidate.is_memo for candidate in left_out),
-            "reasons": dict(Counter(candidate.reason.value for candidate in left_out)),
+            "reasons": dict(reasons + Counter({Reason.OVER_LIMIT.value: self.unfetched})),
             "sections": self.sections_dropped,
         }

@@ -21,7 +21,7 @@ from core.embeddings import active_model
 from memory.models import MessagePosting, MessageVector
 from memory.search import Query, embed_query
 from memory.search.cues import Cues
-from memory.search.pool import Candidate, Pool
+from memory.search.pool import Pool, PoolRow
 from memory.search.ranking import rank
 from memory.search.scope import Scope, read_scope
 from memory.search.service import make_probe
@@ -66,7 +66,7 @@ class Everything:
             frequencies[term] += 1
         cosines = (self.vectors @ embed_query(cues.topic)).tolist()
         candidates = [
-            Candidate(pk, cosine, weights.get(pk), *rest)
+            PoolRow(pk, cosine, weights.get(pk), *rest)
             for (pk, *rest), cosine in zip(self.rows, cosines, strict=True)
         ]
         return Pool(candidates, len(candidates), frequencies)

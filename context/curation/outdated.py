@@ -5,11 +5,11 @@ a summary of it have no such link, so they are matched by their words.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from context.curation.avoidance import Avoidance
+from context.curation.gate import Gate
 from context.retrieval.candidates import Candidate
 from context.retrieval.change import Change
 from context.retrieval.recallable import vetoed_memos
@@ -26,24 +26,20 @@ class Changes:
     """They are read once, and only by a turn that shows old words."""
 
     turn: Turn
-    avoidance: Avoidance
+    gate: Gate
 
     def stated_in(self, sentences: Iterable[str], since: datetime | None = None) -> list[Change]:
         """`since` is when they were said: words that follow a change may well describe it."""
         changes = [change for change in self._latest if since is None or change.until >= since]
         said = [set(terms(sentence)) for sentence in sentences] if changes else []
         stated = [change for change in changes if any(map(change.is_stated_by, said))]
-        return [change for change in stated[:CHANGES_SHOWN] if self._may_quote(change.text)]
+        return [change for change in stated[:CHANGES_SHOWN] if self.gate.may_quote(change.text)]
 
-    def mark(self, recalled: Iterable[Candidate]) -> None:
-        for candidate in recalled:
-            message, hit = candidate.message, candidate.hit
-            if hit and (hit.outdated or message.role == Message.Role.ASSISTANT):
-                candidate.changes = self.stated_in([candidate.text], message.at)
-                candidate.hit = replace(hit, outdated=hit.outdated or bool(candidate.changes))
-
-    def _may_quote(self, text: str) -> bool:
-        return not self.turn.is_sore(text) and self.avoidance.allows(text)
+    def stated_by(self, recalled: Candidate) -> list[Change]:
+        message, hit = recalled.message, recalled.hit
+        if hit and (hit.outdated or message.role == Message.Role.ASSISTANT):
+            return self.stated_in([recalled.text], message.at)
+        return []
 
     @cached_property
     def _latest(self) -> list[Change]:

@@ -1,6 +1,5 @@
 """What is known of the person and the conversation, whatever the message says."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -8,25 +7,21 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from context.curation.avoidance import Avoidance
+from context.curation.gate import SENTENCE_END, Gate
 from context.curation.outdated import Changes
-from context.curation.topics import gives_away
+from context.retrieval.candidates import Candidate
 from context.retrieval.change import Change
-from context.retrieval.recallable import vetoed_memos
 from context.turn.intent import Depth
 from context.turn.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
 from core.prepared import Param, prepared
-from memory.search.terms import terms
 
-VETOED_READ, VETOED_CHARACTERS = 100, 2000
 MOOD_LASTS = timedelta(days=7)
-SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
 
 
 @dataclass(frozen=True)
-class Themes:
+class EarlierThemes:
     themes: list[str] = field(default_factory=list)
     session_count: int = 0
     last_session_at: datetime | None = None
@@ -66,20 +61,19 @@ class Relationship:
 @dataclass(frozen=True)
 class Background:
     summary: Recap | None = None
-    prior_themes: Themes = field(default_factory=Themes)
+    prior_themes: EarlierThemes = field(default_factory=EarlierThemes)
     health: Health | None = None
     mood: MoodSnapshot | None = None
     relationship: Relationship | None = None
 
 
 def load_background(
-    turn: Turn, depth: Depth, avoidance: Avoidance, vetoed: Sequence[str], changes: Changes
+    turn: Turn, depth: Depth, gate: Gate, candidates: Sequence[Candidate], changes: Changes
 ) -> Background:
-    """`vetoed` are the texts that curation has kept out, which no theme may hint at."""
     summary = turn.history.summary
     shared = Background(
-        summary=_recap(summary, avoidance, changes) if summary else None,
-        prior_themes=_themes(turn, avoidance, vetoed) if depth.leaves_session else Themes(),
+        summary=_recap(summary, gate, changes) if summary else None,
+        prior_themes=_themes(turn, gate, candidates) if depth.leaves_session else EarlierThemes(),
     )
     if (person := turn.alone) is None:
         return shared
@@ -87,47 +81,36 @@ def load_background(
     return replace(
         shared,
         health=Health(reading, person.health_baseline) if reading else None,
-        mood=_mood(turn, person, depth, avoidance),
-        relationship=_relationship(turn, person, depth, avoidance),
+        mood=_mood(turn, person, depth, gate),
+        relationship=_relationship(turn, person, depth, gate),
     )
 
 
-def _recap(summary: Summary, avoidance: Avoidance, changes: Changes) -> Recap:
-    narrative = _without(summary.narrative, avoidance.topics)
+def _recap(summary: Summary, gate: Gate, changes: Changes) -> Recap:
+    narrative = gate.without_avoided(summary.narrative)
     return Recap(
         narrative=narrative,
-        themes=avoidance.allowed(summary.themes),
-        emotional_journey=_without(summary.emotional_journey, avoidance.topics),
-        unresolved_topics=avoidance.allowed(summary.unresolved_topics),
+        themes=gate.unavoided(summary.themes),
+        emotional_journey=gate.without_avoided(summary.emotional_journey),
+        unresolved_topics=gate.unavoided(summary.unresolved_topics),
         changes=changes.stated_in(SENTENCE_END.split(narrative)),
     )
 
 
-def _without(text: str, topics: tuple[str, ...]) -> str:
-    """By words alone: embedding each sentence of a summary would cost more than the whole turn."""
-    if not (topics and gives_away(text, topics)):
-        return text
-    return "".join(s for s in SENTENCE_END.split(text) if not gives_away(s, topics)).strip()
-
-
-def _themes(turn: Turn, avoidance: Avoidance, vetoed: Sequence[str]) -> Themes:
+def _themes(turn: Turn, gate: Gate, candidates: Sequence[Candidate]) -> EarlierThemes:
     if not turn.offers_continuity:
-        return Themes()
+        return EarlierThemes()
     prior = prior_themes(turn.readers, turn.session, turn.now)
-    themes = [theme for theme in avoidance.allowed(prior.themes) if not turn.is_sore(theme)]
-    if themes:
-        latest = vetoed_memos(turn).order_by("-pk").values_list("text", flat=True)[:VETOED_READ]
-        barred = [set(terms(text[:VETOED_CHARACTERS])) for text in (*vetoed, *latest)]
-        themes = [t for t in themes if not any(words.issuperset(terms(t)) for words in barred)]
-    return Themes(themes, prior.session_count, prior.last_session_at)
+    themes = gate.safe_themes(prior.themes, candidates)
+    return EarlierThemes(themes, prior.session_count, prior.last_session_at)
 
 
-def _mood(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> MoodSnapshot | None:
+def _mood(turn: Turn, person: Person, depth: Depth, gate: Gate) -> MoodSnapshot | None:
     if not depth.leaves_session:
         return None
     today = turn.at.date()
     mood = _latest_mood().first(person=person.pk, since=today - MOOD_LASTS, day=today)
-    if mood and not avoidance.allows(mood.note):
+    if mood and mood.note and not gate.unavoided([mood.note]):
         return MoodSnapshot(day=mood.day, mean=mood.mean)
     return mood
 
@@ -143,7 +126,7 @@ def _latest_mood() -> QuerySet[MoodSnapshot]:
     return moods.filter(day__gte=Param("since"), day__lte=Param("day")).order_by("-day")[:1]
 
 
-def _relationship(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance) -> Relationship:
+def _relationship(turn: Turn, person: Person, depth: Depth, gate: Gate) -> Relationship:
     moment = person.last_positive_moment
     recalls = depth.leaves_session and turn.switches.cross_session_recall
     return Relationship(
@@ -151,8 +134,8 @@ def _relationship(turn: Turn, person: Person, depth: Depth, avoidance: Avoidance
         trust_level=person.trust_level,
         age_range=person.age_range,
         lives_alone=person.lives_alone,
-        personality_summary=_without(person.personality_summary, avoidance.topics),
+        personality_summary=gate.without_avoided(person.personality_summary),
         big_five=person.big_five,
         preferences=person.preferences,
-        last_positive_moment=moment if recalls and avoidance.allows(moment) else "",
+        last_positive_moment=moment if recalls and moment and gate.unavoided([moment]) else "",
     )

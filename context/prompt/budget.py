@@ -24,6 +24,8 @@ class Offer:
     summary: Sequence[Item] = ()
     older: Sequence[Item] = ()
     retrieved: Sequence[Item] = ()
+    # Only if there is room for all else.
+    spare: Sequence[Item] = ()
     # Paid once, by the first item of a section.
     headings: Mapping[str, int] = field(default_factory=dict)
 
@@ -81,3 +83,4 @@ def _share_the_rest(prompt: _Prompt, offer: Offer, budget: int, share: float) ->
     prompt.add_each((item for item in offer.retrieved if item.source not in verbatim), budget)
     prompt.add_each(offer.summary, budget)
     prompt.add_run(offer.older, budget)
+    prompt.add_each(offer.spare, budget)

@@ -1,14 +1,18 @@
 """The session's own messages, in the shape that a chat model takes."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from context.prompt.budget import Item
 from context.prompt.lines import render
 from context.turn.turn import Turn
-from conversations.models import Message
+from conversations.models import Message, Person
+from core.templatetags.prompts import as_json
 from core.tokens import count_message_tokens
 
 Role = Message.Role
+PLAIN_NAME = re.compile(r"[\w .'’@-]+")
+LINE_BREAK = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def spoken(turn: Turn, messages: Iterable[Message], budget: int) -> Iterator[Item]:
@@ -23,7 +27,11 @@ def spoken(turn: Turn, messages: Iterable[Message], budget: int) -> Iterator[Ite
 
 def current(turn: Turn) -> list[Item]:
     message = turn.message
-    content = _content(turn, message) if message and message.role == Role.TOOL else turn.text
+    content = turn.text
+    if message and message.role == Role.TOOL:
+        content = _content(turn, message)
+    elif _could_pass_for_another(turn):
+        content = _signed(message.person if message else turn.speaker, content)
     return [Item(content, count_message_tokens(content), source=message)] if content else []
 
 
@@ -37,5 +45,19 @@ def _content(turn: Turn, message: Message) -> str:
     if message.role == Role.TOOL:
         return render("tool_result", text=message.text)
     if message.role == Role.USER and message.person and message.person != turn.alone:
-        return f"{message.person.name}: {message.text}"
+        return _signed(message.person, message.text)
     return message.text
+
+
+def _could_pass_for_another(turn: Turn) -> bool:
+    """Where others' lines start with a name and a colon, an unsigned one could start so too."""
+    is_users = turn.message is None or turn.message.role == Role.USER
+    return is_users and turn.alone is None and any(colon in turn.text for colon in ":：")
+
+
+def _signed(person: Person | None, text: str) -> str:
+    """Quoting keeps a name, or a text of several lines, from passing for another's line."""
+    if person is None:
+        return text
+    name = person.name if PLAIN_NAME.fullmatch(person.name) else as_json(person.name)
+    return f"{name}: {as_json(text) if LINE_BREAK.search(text) else text}"

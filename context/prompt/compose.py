@@ -80,6 +80,7 @@ def _each_text_once(items: list[Item]) -> list[Item]:
 
 def _parts(offer: Offer, items: list[Item]) -> dict[str, int]:
     part_of = {item: name for name in PARTS for item in getattr(offer, name)}
+    part_of |= dict.fromkeys(offer.spare, "essential")
     unpaid, tokens = dict(offer.headings), Counter(dict.fromkeys(PARTS, 0))
     for item in items:
         tokens[part_of[item]] += item.tokens + unpaid.pop(item.section, 0)

@@ -10,6 +10,7 @@ from context.prompt.ages import age_in_words
 from context.prompt.background import Background
 from context.prompt.budget import Item, Offer
 from context.prompt.lines import heading_tokens, line, part
+from context.retrieval.candidates import Candidate
 from context.retrieval.references import Reference
 from context.turn.intent import Intent
 from context.turn.turn import Turn
@@ -17,6 +18,8 @@ from core.tokens import MESSAGE_OVERHEAD, REPLY_OVERHEAD, count_tokens
 
 # These many memos go before the background, so that a small budget still answers the question.
 BEST_MEMOS = 3
+# Of the speaker's instructions, and of the other readers', these many go before what is retrieved.
+FIRM_INSTRUCTIONS = 10
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,16 @@ def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
     curated, system = material.curated, turn.request.system
     wrapping = MESSAGE_OVERHEAD + REPLY_OVERHEAD + count_tokens(f"{system}\n\n" if system else "")
     required = [Item(system, wrapping, source="system")]
-    required += [line(candidate, turn.at) for candidate in curated.instructions]
-    essential = [line(c, turn.at) for c in (*curated.open_loops, *curated.memos) if c.is_standing]
-    essential += part("rules")
+    own, others, spare = _instructions(turn, curated.instructions)
+    required += own
+    essential = [line(c, turn.at) for c in curated.open_loops if c.is_standing]
+    essential += [*others, *part("rules")]
+    essential += [line(c, turn.at) for c in curated.memos if c.is_standing]
     summary = part("summary", summary=material.background.summary)
     retrieved = _retrieved(turn, material)
-    sections = {item.section for item in chain(required, essential, summary, retrieved)} - {""}
+    sections = {item.section for item in chain(required, essential, summary, retrieved, spare)} - {
+        ""
+    }
     recent = turn.history.recent if turn.request.held is None else []
     return Offer(
         required=[*required, *chat_messages.current(turn)],
@@ -47,8 +54,22 @@ def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
         summary=summary,
         older=list(chat_messages.spoken(turn, turn.history.older, budget)),
         retrieved=retrieved,
+        spare=spare,
         headings={section: heading_tokens(section) for section in sections},
     )
+
+
+def _instructions(
+    turn: Turn, instructions: list[Candidate]
+) -> tuple[list[Item], list[Item], list[Item]]:
+    """The speaker's, others', and the surplus. Nothing that another says can fail this turn."""
+    own: list[Item] = []
+    others: list[Item] = []
+    for candidate in instructions:
+        is_own = candidate.memo.person in (None, turn.speaker)
+        (own if is_own else others).append(line(candidate, turn.at))
+    firm = FIRM_INSTRUCTIONS
+    return own[:firm], others[:firm], own[firm:] + others[firm:]
 
 
 def _retrieved(turn: Turn, material: Material) -> list[Item]:

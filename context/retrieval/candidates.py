@@ -43,8 +43,13 @@ class Reason(models.TextChoices):
     BUDGET = "budget", "Does not fit the budget"
 
 
+VETOES = (Reason.AVOIDED_TOPIC, Reason.PAINFUL, Reason.LOW_TRUST, Reason.PLAYBOOK)
+
+
 @dataclass(eq=False)
 class Candidate:
+    """Retrieval makes it, and only curation/curate.py changes it."""
+
     item: Memo | Message
     slot: Slot
     relevance: float = 0.0

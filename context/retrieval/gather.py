@@ -34,13 +34,15 @@ class Gathered:
     requests: list[FetchRequest]
     limits: dict[Slot, int]
     degraded: list[str]
+    unfetched: int
+    """Standing memos that ranked too low to be loaded."""
 
 
 def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> Gathered:
     requests = _requests(turn, plan) if depth.leaves_session else []
     limits = _limits(turn, plan)
     with_due = depth.leaves_session and turn.switches.cross_session_recall
-    fetched = fetch_standing(turn, with_due=with_due)
+    fetched, unfetched = fetch_standing(turn, with_due=with_due)
     if depth.leaves_session:
         fetched += [*fetch_requested(turn, requests), *fetch_for_playbook(turn, effects)]
     found: dict[Memo | Message, Candidate] = {}
@@ -53,8 +55,8 @@ def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> G
             hits = search(turn.readers, replace(query, text=text))
             degraded += hits.degraded
             _merge(found, hits, turn.session)
-        degraded += [] if degraded else _rate_unmatched(list(found.values()), texts)
-    return Gathered(list(found.values()), requests, limits, degraded)
+        degraded += [] if degraded else _rate_unmatched(found, texts)
+    return Gathered(list(found.values()), requests, limits, degraded, unfetched)
 
 
 def _requests(turn: Turn, plan: RetrievalPlan) -> list[FetchRequest]:
@@ -96,9 +98,9 @@ def _merge(
     found: dict[Memo | Message, Candidate], hits: Sequence[Hit], session: Session | None
 ) -> None:
     for hit in hits:
-        candidate = found.setdefault(hit.item, Candidate(hit.item, _slot(hit.item, session)))
-        if candidate.hit is None or hit.relevance > candidate.relevance:
-            candidate.hit, candidate.relevance = hit, hit.relevance
+        known = found.get(hit.item) or Candidate(hit.item, _slot(hit.item, session))
+        if known.hit is None or hit.relevance > known.relevance:
+            found[hit.item] = replace(known, hit=hit, relevance=hit.relevance)
 
 
 def _slot(item: Memo | Message, session: Session | None) -> Slot:
@@ -111,8 +113,8 @@ def _slot(item: Memo | Message, session: Session | None) -> Slot:
     return Slot.REFLECTION if item.session.kind == Session.Kind.REFLECTION else Slot.OTHER_SESSION
 
 
-def _rate_unmatched(candidates: Sequence[Candidate], texts: list[str]) -> list[str]:
-    unrated = [c for c in candidates if c.hit is None and not c.kept]
+def _rate_unmatched(found: dict[Memo | Message, Candidate], texts: list[str]) -> list[str]:
+    unrated = [c for c in found.values() if c.hit is None and not c.kept]
     if not unrated:
         return []
     try:
@@ -120,5 +122,5 @@ def _rate_unmatched(candidates: Sequence[Candidate], texts: list[str]) -> list[s
     except Unavailable:
         return ["embedder"]
     for candidate, relevance in zip(unrated, relevances, strict=True):
-        candidate.relevance = float(relevance)
+        found[candidate.item] = replace(candidate, relevance=float(relevance))
     return []

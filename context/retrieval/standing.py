@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, Count, F, Q, QuerySet, Value, When, Window
+from django.db.models.functions import RowNumber
 
 from context.retrieval import recallable
 from context.retrieval.candidates import Candidate, Reason, Slot, slot_of
@@ -11,42 +12,57 @@ from conversations.audiences import ANY_READERS
 from core.prepared import Param, prepared
 from memory.models import Memo
 
-Kind = Memo.Kind
+Kind, LoopType = Memo.Kind, Memo.LoopType
 TO_HONOUR = (Kind.INSTRUCTION, Kind.BOUNDARY)
+# Of each sort, so that a flood of one sort hides none of another.
 MAX_STANDING = 300
 # Nobody closes every loop. A medication, though, stays due until someone does.
-OVERDUE_FOR = {Memo.LoopType.APPOINTMENT.value: timedelta(days=1)}
-REMINDER_OVERDUE_FOR = timedelta(days=7)
+APPOINTMENT_OVERDUE_FOR, REMINDER_OVERDUE_FOR = timedelta(days=1), timedelta(days=7)
 
 
-def fetch_standing(turn: Turn, *, with_due: bool) -> list[Candidate]:
-    memos = _standing(agreements=turn.switches.remember_agreements).all(
+def fetch_standing(turn: Turn, *, with_due: bool) -> tuple[list[Candidate], int]:
+    """The candidates, and how many more there were than a turn loads."""
+    memos = _standing(agreements=turn.switches.remember_agreements, with_due=with_due).all(
         **turn.readers.params,
         present=recallable.present(turn),
         horizon=turn.now + timedelta(hours=turn.policy.due_within_hours),
+        appointments_since=turn.now - APPOINTMENT_OVERDUE_FOR,
+        reminders_since=turn.now - REMINDER_OVERDUE_FOR,
     )
-    reasons = ((memo, _reason(turn, memo, with_due=with_due)) for memo in memos)
-    return [Candidate(memo, _slot(memo), reason=why, kept=True) for memo, why in reasons if why]
+    totals = {memo.sort: memo.of_its_sort for memo in memos}  # type: ignore[attr-defined]
+    return [_candidate(turn, memo) for memo in memos], sum(totals.values()) - len(memos)
 
 
 @prepared
-def _standing(*, agreements: bool) -> QuerySet[Memo]:
-    due = Q(due_at__lte=Param("horizon")) | Q(due_at=None, loop_type=Memo.LoopType.MEDICATION)
-    unasked = Q(kind__in=TO_HONOUR) | (Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & due)
-    memos = recallable.usable_memos(ANY_READERS, agreements=agreements).filter(
-        Q(pinned=True) | (unasked & recallable.close_to(Param("present")))
+def _standing(*, agreements: bool, with_due: bool) -> QuerySet[Memo]:
+    loop = Q(kind=Kind.OPEN_LOOP, state=Memo.State.ACTIVE) & recallable.close_to(Param("present"))
+    begun = Q(due_at__lte=Param("horizon"))
+    lately = Q(due_at__gte=Param("appointments_since")) | (
+        Q(due_at__gte=Param("reminders_since")) & ~Q(loop_type=LoopType.APPOINTMENT)
     )
-    return memos.order_by(F("due_at").desc(nulls_first=True), "pk")[:MAX_STANDING]
+    sorts = {
+        "medication": loop & Q(loop_type=LoopType.MEDICATION) & (begun | Q(due_at=None)),
+        # What someone asked for themselves binds no reply that they will not read.
+        "to honour": Q(kind__in=TO_HONOUR) & recallable.about(Param("present")),
+        "pinned": Q(pinned=True) & ~Q(kind=Kind.INSTRUCTION),
+        **({"due": loop & begun & lately} if with_due else {}),
+    }
+    memos = recallable.usable_memos(ANY_READERS, agreements=agreements)
+    best = ["-pinned", F("due_at").asc(nulls_last=True), "-importance", "-last_reinforced_at", "pk"]
+    return (
+        memos.filter(Q(*sorts.values(), _connector=Q.OR))
+        .annotate(
+            sort=Case(*(When(condition, Value(name)) for name, condition in sorts.items())),
+            place=Window(RowNumber(), partition_by="sort", order_by=best),
+            of_its_sort=Window(Count("pk"), partition_by="sort"),
+        )
+        .filter(place__lte=MAX_STANDING)
+        .order_by("place")
+    )
 
 
-def _slot(memo: Memo) -> Slot:
-    return Slot.INSTRUCTION if memo.kind in TO_HONOUR else slot_of(memo)
-
-
-def _reason(turn: Turn, memo: Memo, *, with_due: bool) -> Reason | None:
-    if memo.kind == Kind.INSTRUCTION:
-        return Reason.STANDING if recallable.is_present(turn, memo.person_id) else None
-    if memo.pinned or memo.kind == Kind.BOUNDARY or memo.loop_type == Memo.LoopType.MEDICATION:
-        return Reason.STANDING
-    lasts = OVERDUE_FOR.get(memo.loop_type, REMINDER_OVERDUE_FOR)
-    return Reason.DUE if with_due and memo.due_at and turn.now - memo.due_at <= lasts else None
+def _candidate(turn: Turn, memo: Memo) -> Candidate:
+    binds = memo.kind in TO_HONOUR and recallable.is_present(turn, memo.person_id)
+    always = binds or memo.pinned or memo.loop_type == LoopType.MEDICATION
+    slot = Slot.INSTRUCTION if binds else slot_of(memo)
+    return Candidate(memo, slot, reason=Reason.STANDING if always else Reason.DUE, kept=True)

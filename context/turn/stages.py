@@ -13,7 +13,7 @@ class Style(StrEnum):
 
 
 @dataclass(frozen=True)
-class Stage:
+class StageRules:
     focus_turns: int
     min_relevance: float
     other_messages: int
@@ -26,13 +26,13 @@ class Stage:
         return self.other_messages
 
 
-_LISTENING = Stage(6, 0.65, 0, Style.SILENT, other_messages_on_reference=3)
+_LISTENING = StageRules(6, 0.65, 0, Style.SILENT, other_messages_on_reference=3)
 
-STAGES: dict[int | None, Stage] = {
+STAGES: dict[int | None, StageRules] = {
     0: _LISTENING,
     1: _LISTENING,
-    2: Stage(4, 0.55, 5, Style.TENTATIVE),
-    3: Stage(4, 0.50, 10, Style.EXPLICIT),
-    4: Stage(8, 0.50, 10, Style.EXPLICIT),
-    None: Stage(10, 0.50, 10, Style.EXPLICIT),
+    2: StageRules(4, 0.55, 5, Style.TENTATIVE),
+    3: StageRules(4, 0.50, 10, Style.EXPLICIT),
+    4: StageRules(8, 0.50, 10, Style.EXPLICIT),
+    None: StageRules(10, 0.50, 10, Style.EXPLICIT),
 }

@@ -11,8 +11,7 @@ from context.turn.intent import Signs
 from context.turn.lanes import felt_lately
 from context.turn.privacy_switches import PrivacySwitches
 from context.turn.request import ContextRequest
-from context.turn.stages import STAGES, Stage
-from context.turn.subjects import PAINFUL, PERSONAL
+from context.turn.stages import STAGES, StageRules
 from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
 from core.models import Workspace
@@ -57,7 +56,7 @@ class Turn:
         return self.session.stage if self.session else None
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> StageRules:
         return STAGES[self.stage_number]
 
     @property
@@ -95,10 +94,6 @@ class Turn:
     @property
     def offers_continuity(self) -> bool:
         return self.switches.session_continuity and self.switches.cross_session_recall
-
-    def is_sore(self, text: str) -> bool:
-        painful = self.is_sad and PAINFUL.within(text)
-        return painful or (self.switches.low_trust and PERSONAL.within(text))
 
     def signs(self) -> Signs:
         opens = bool(self.request.session) and self.history.turn == 1 and self.offers_continuity

@@ -15,7 +15,7 @@ from memory.search.effort import Effort
 from memory.search.evidence import LEAST_QUERY_RARITY, LONGEST_MENTION, UNSEEN_TEXTS, leeway
 from memory.search.filters import as_sql
 from memory.search.periods import Period
-from memory.search.pool import Candidate, Pool
+from memory.search.pool import Pool, PoolRow
 from memory.search.scope import Shelf
 from memory.search.statements import fetch, statement
 
@@ -53,7 +53,7 @@ def gather(
     )
     rows = fetch(sql, _values(shelves, probe, size) | vars(effort) | filters, effort.vectors_read)
     frequencies: dict[str, int] = next((row[-1] for row in rows if row[-1]), {})
-    return Pool([Candidate(*row[:-1]) for row in rows], size, frequencies)
+    return Pool([PoolRow(*row[:-1]) for row in rows], size, frequencies)
 
 
 def _closest(shelves: list[Shelf], probe: Probe, names: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.embeddings.calibration import Calibration
 from memory.search.cues import Cues
 from memory.search.periods import Period
-from memory.search.pool import Candidate, Pool
+from memory.search.pool import Pool, PoolRow
 
 Column = NDArray[np.float64]
 
@@ -88,7 +88,7 @@ def _matches(pool: Pool, terms: tuple[str, ...], calibration: Calibration) -> Co
     return matches
 
 
-def _neighbours(rows: list[Candidate]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _neighbours(rows: list[PoolRow]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Where the turns before and after each row are. A row with none stands in for them."""
     places = {row.id: place for place, row in enumerate(rows)}
     before, after = np.arange(len(rows)), np.arange(len(rows))
@@ -99,7 +99,7 @@ def _neighbours(rows: list[Candidate]) -> tuple[NDArray[np.intp], NDArray[np.int
     return before, after
 
 
-def _best_of_sitting(rows: list[Candidate], matches: Column) -> Column:
+def _best_of_sitting(rows: list[PoolRow], matches: Column) -> Column:
     """A sitting is one day of a session, because a session may run for years."""
     numbers: dict[object, int] = {}
     keys = [(row.session_id, row.day) if row.session_id else row.id for row in rows]
@@ -109,7 +109,7 @@ def _best_of_sitting(rows: list[Candidate], matches: Column) -> Column:
     return best.sum(axis=1)[sittings]
 
 
-def _date_match(rows: list[Candidate], cues: Cues) -> Column:
+def _date_match(rows: list[PoolRow], cues: Cues) -> Column:
     match = np.zeros(len(rows))
     before, after = leeway(cues)
     for period in cues.periods:
@@ -121,7 +121,7 @@ def _date_match(rows: list[Candidate], cues: Cues) -> Column:
     return match
 
 
-def _mentions(row: Candidate, period: Period) -> bool:
+def _mentions(row: PoolRow, period: Period) -> bool:
     if row.first_day is None or row.last_day is None:
         return False
     longest = max(LONGEST_MENTION, (period.last - period.first).days)

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 
-class Candidate(NamedTuple):
+class PoolRow(NamedTuple):
     id: int
     cosine: float | None
     """None while the text waits to be embedded, or the query has no vector."""
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Pool:
-    candidates: list[Candidate]
+    candidates: list[PoolRow]
     size: int
     """How many texts the candidates were drawn from."""
     frequencies: dict[str, int]

@@ -8,7 +8,7 @@ from core.embeddings.calibration import Calibration
 from core.policy.search import SearchWeights
 from memory.search.cues import Cues
 from memory.search.evidence import measure
-from memory.search.pool import Candidate, Pool
+from memory.search.pool import Pool, PoolRow
 
 EXACT_BONUS = 30.0
 
@@ -26,7 +26,7 @@ SOFTNESS = 1.5
 
 @dataclass(frozen=True)
 class Ranked:
-    candidate: Candidate
+    candidate: PoolRow
     score: float
     explanation: dict[str, float]
     """What each signal added. The parts sum to the score."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from playbooks.bullets import Action, Bullet, Setting
 from playbooks.learning.curate import Delta, Operation, merge
 from playbooks.learning.evidence import Episode, Evidence
-from playbooks.learning.generate import Candidate, generate, within_what_was_seen
+from playbooks.learning.generate import ProposedBullet, generate, within_what_was_seen
 from playbooks.learning.hunches import pick_hunches, settled_settings
 from playbooks.learning.hypotheses import conditions_in, selectors_in
 from playbooks.learning.mistakes import find_mistakes
@@ -112,7 +112,7 @@ class _Night:
             ):
                 self.merge(delta.operation, reflection.credited(delta.bullet, advice.unseen_from))
 
-    def adopt(self, action: Action) -> list[Candidate]:
+    def adopt(self, action: Action) -> list[ProposedBullet]:
         """Adds the best candidate that holds up and looks again. Returns the unproven ones."""
         for _ in range(self.cap):
             replay, reflection = Replay(self.evidence, self.bullets), self._reflection()

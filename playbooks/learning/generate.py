@@ -16,7 +16,7 @@ MOST_CANDIDATES = 40
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ProposedBullet:
     bullet: Bullet
     since: int  # the first episode of the stretch in which it was found
     z: float
@@ -26,7 +26,7 @@ class Candidate:
 
 def generate(
     replay: Replay, conditions: Sequence[Condition], selectors: Sequence[Selector], action: Action
-) -> list[Candidate]:
+) -> list[ProposedBullet]:
     """Bullets with this action, the most promising first."""
     if not conditions or not selectors:
         return []
@@ -49,7 +49,7 @@ def generate(
     promise = np.where(z >= FAINTEST, z**2 / 2 - cost, -np.inf)
     best = np.argsort(-promise, axis=None, kind="stable")[:MOST_CANDIDATES]
     return [
-        Candidate(
+        ProposedBullet(
             bullet=Bullet(action, conditions[c], selectors[s], learned=True),
             since=starts[start[c, s]],
             z=z[c, s],
@@ -61,7 +61,7 @@ def generate(
     ]
 
 
-def within_what_was_seen(replay: Replay, candidate: Candidate) -> Bullet:
+def within_what_was_seen(replay: Replay, candidate: ProposedBullet) -> Bullet:
     bullet = candidate.bullet
     telling = replay.telling(bullet, candidate.since)
     situations = [replay.evidence.episodes[index].situation for index in telling]

@@ -7,7 +7,7 @@ import numpy as np
 
 from playbooks.bullets import Bullet, Setting
 from playbooks.learning.evidence import Episode, Evidence, Source
-from playbooks.learning.generate import Candidate
+from playbooks.learning.generate import ProposedBullet
 
 MOST_HUNCHES = 12
 RECENT_EPISODES = 8
@@ -15,7 +15,7 @@ FEWEST_EPISODES = 4
 SATISFIED = 0.7
 
 
-def pick_hunches(candidates: Sequence[Candidate], evidence: Evidence) -> tuple[Bullet, ...]:
+def pick_hunches(candidates: Sequence[ProposedBullet], evidence: Evidence) -> tuple[Bullet, ...]:
     """The best unproven candidates, without several guesses at one and the same pattern."""
     hunches = []
     explained = evidence.none()

@@ -7,7 +7,7 @@ import numpy as np
 
 from playbooks.bullets import Bullet
 from playbooks.learning.evidence import Mask, direction
-from playbooks.learning.generate import Candidate
+from playbooks.learning.generate import ProposedBullet
 from playbooks.learning.reflect import Reflection
 from playbooks.learning.replay import Replay
 
@@ -19,7 +19,7 @@ TOLERABLE_DOUBT = 0.5
 PLAIN_SHORTFALL = 3.0
 
 
-def holds_up(candidate: Candidate, replay: Replay, reflection: Reflection) -> bool:
+def holds_up(candidate: ProposedBullet, replay: Replay, reflection: Reflection) -> bool:
     """The earlier half of its traces must suggest it, and the later half confirm it."""
     if candidate.z < 3:
         return False

@@ -152,3 +152,24 @@ def test_a_loop_that_nobody_closed_stops_being_due_unless_it_is_a_medication(api
         note(api, text, "open_loop", loop_type=type, due_at=ago(days=2))
     assert texts(context(api, OFF_TOPIC)["open_loops"]) == ["Blue pill.", "Bins."]
     assert texts(context(api, OFF_TOPIC, at=ahead(days=6))["open_loops"]) == ["Blue pill."]
+
+
+@pytest.mark.parametrize(
+    ("flood", "cut"),
+    [
+        ({"kind": "note", "pinned": True}, True),
+        ({"kind": "open_loop", "loop_type": "reminder", "due_at": ago(minutes=5)}, True),
+        ({"kind": "open_loop", "loop_type": "reminder", "due_at": ago(days=20)}, False),
+    ],
+    ids=["pinned", "due", "expired"],
+)
+def test_a_flood_of_other_memos_hides_no_due_medication_and_is_counted(api, flood, cut):
+    fields = Memo.objects.values().get(external_id=note(api, ERRAND, **flood)["id"])
+    Memo.objects.bulk_create(
+        Memo(**fields | {"id": None, "external_id": f"copy-{number}"}) for number in range(319)
+    )
+    note(api, "Take insulin.", "open_loop", loop_type="medication", due_at=ago(days=30))
+    answer = context(api, OFF_TOPIC, budget=1000)
+    assert texts(answer["open_loops"])[0] == "Take insulin."
+    others = len(answer["memos"] + answer["open_loops"]) - 1
+    assert others + answer["dropped"]["memos"] == (320 if cut else 0)

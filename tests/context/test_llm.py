@@ -27,7 +27,7 @@ def engine(api, request):
 
 
 def answering(**replies):
-    replies = {"References": {"references": []}, "Plan": {"queries": []}} | replies
+    replies = {"References": {"references": []}, "PlannedQueries": {"queries": []}} | replies
 
     def answer(request):
         reply = replies[request["response_format"]["json_schema"]["name"]]
@@ -49,7 +49,7 @@ def test_the_models_references_and_plan_are_run_and_its_picks_set_the_order(api,
     found = {"type": "person", "query": "sister Olya", "confidence": 0.8, "explicit": False}
     engine.default = answering(
         References={"references": [found]},
-        Plan={"queries": [{"kind": "need"}]},
+        PlannedQueries={"queries": [{"kind": "need"}]},
         Picks=picking(NEED, OLYA),
     )
     answer = context(api, "Is it far?")
@@ -58,7 +58,7 @@ def test_the_models_references_and_plan_are_run_and_its_picks_set_the_order(api,
 
 
 def test_the_model_is_shown_nothing_hidden_or_avoided_and_may_leave_things_out(api, engine):
-    engine.default = answering(Plan={"queries": [{"kind": "event"}]}, Picks={"ids": []})
+    engine.default = answering(PlannedQueries={"queries": [{"kind": "event"}]}, Picks={"ids": []})
     answer = context(api, ASK)
     assert (answer["memos"], answer["dropped"]["reasons"]["not_picked"]) == ([], 1)
     assert "Lviv" in str(engine.requests)
@@ -70,14 +70,16 @@ def test_references_and_the_plan_are_asked_for_at_the_same_time(api, engine):
     both = threading.Barrier(2, timeout=2)
     engine.default = answering(
         References=lambda request: (both.wait(), {"references": []})[1],
-        Plan=lambda request: (both.wait(), {"queries": []})[1],
+        PlannedQueries=lambda request: (both.wait(), {"queries": []})[1],
         Picks=picking(OLYA),
     )
     assert context(api, ASK)["degraded"] == []
 
 
 def test_an_id_or_a_kind_that_was_not_offered_is_refused(api, engine):
-    engine.default = answering(Plan={"queries": [{"kind": "everything"}]}, Picks={"ids": [99]})
+    engine.default = answering(
+        PlannedQueries={"queries": [{"kind": "everything"}]}, Picks={"ids": [99]}
+    )
     answer = context(api, ASK)
     assert (texts(answer["memos"]), answer["degraded"]) == ([OLYA], ["curation", "plan"])
 

@@ -6,11 +6,11 @@ from core.embeddings.calibration import Calibration
 from core.policy.search import SearchWeights
 from memory.search.cues import Cues
 from memory.search.periods import Period
-from memory.search.pool import Candidate, Pool
+from memory.search.pool import Pool, PoolRow
 from memory.search.ranking import rank, relevance
 
 DAY = date(2024, 5, 15)
-PLAIN = Candidate(0, 0.4, None, DAY, 1, False, 8, False, None, None)
+PLAIN = PoolRow(0, 0.4, None, DAY, 1, False, 8, False, None, None)
 CALIBRATION = Calibration(0.1, 0.5)
 
 
