@@ -1,54 +1,129 @@
-"""Find where the assistant said a memo back, since deleting the memo has to silence that too."""
+"""Find where the assistant said something back, since an echo must share its original's fate.
+
+Nothing links an echo to what it repeats, so it is found by its words, in the word index.
+"""
 
 from collections.abc import Collection
-from math import ceil
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
 
-from django.db.models import Count, F, OuterRef, Q, Subquery
-from django.db.models.functions import Coalesce
+from django.contrib.postgres.aggregates import ArrayAgg
+from django.db.models import QuerySet
 
-from conversations.models import Audience, Message
-from memory.models import Memo
-from memory.models.postings import MessagePosting
+from conversations.models import Audience, Message, Person
+from conversations.models.messages import ANSWERING
+from core.tokens import COMMON_WORDS
+from memory.models import Memo, MessagePosting
 from memory.search.terms import terms
 
-LEAST_TERMS = 2
-LEAST_SHARE = 0.8
+NEARLY_ALL = 0.8
+#: With fewer terms than these, holding them all may be chance.
+LEAST_IN_MEMO, LEAST_IN_SENTENCE = 2, 3
+LEAST_RARE_LETTERS = 4
+COMMON_TERMS = frozenset(terms(" ".join(COMMON_WORDS)))
 
 
-def answers_to(message_ids: Collection[int]) -> set[int]:
-    """The assistant's messages that follow these, up to their person's next one."""
-    last_spoken = (
-        Message.objects.filter(session=OuterRef("session"), role=Message.Role.USER)
-        .filter(Q(at__lt=OuterRef("at")) | Q(pk__lt=OuterRef("pk")), at__lte=OuterRef("at"))
-        .filter(person=Coalesce(OuterRef("person"), F("person")))
-        .order_by("-at", "-pk")
-    )
-    sessions = Message.objects.filter(pk__in=message_ids).values("session")
-    answers = (
-        Message.objects.filter(session__in=sessions, role=Message.Role.ASSISTANT)
-        .alias(answered=Subquery(last_spoken.values("pk")[:1]))
-        .filter(answered__in=message_ids)
-    )
-    return set(answers.values_list("pk", flat=True))
+@dataclass(frozen=True)
+class Original:
+    """Words that the assistant may have repeated to some of `audience`."""
+
+    text: str
+    audience: Audience
+    since: datetime
+    until: datetime | None = None
+    subject: Person | None = None
+    #: The messages that said it first.
+    sources: Collection[int] = ()
+    #: Where only part of it has changed, an echo must hold one of these terms.
+    changed: Collection[str] | None = None
+
+    @classmethod
+    def of(cls, memo: Memo) -> Self:
+        sources = memo.reinforcements.exclude(message=None).values_list("message", flat=True)
+        subject = None if memo.kind == Memo.Kind.NOTE else memo.person
+        return cls(memo.text, memo.audience, memo.held_from, subject=subject, sources=set(sources))
 
 
-def repeats_of(memo: Memo) -> set[int]:
-    """The assistant's later messages to the memo's readers that hold nearly all its words."""
-    words = set(terms(memo.text))
-    if len(words) < LEAST_TERMS:
+def quotations_of(original: Original) -> set[int]:
+    """The answers that hold nearly all its words. For a sentence that may be any small talk."""
+    words = set(terms(original.text))
+    if len(words) < LEAST_IN_SENTENCE:
         return set()
-    audiences = Audience.objects.filter(workspace=memo.workspace_id)
-    if memo.audience.people is not None:
-        audiences = audiences.filter(people__contained_by=memo.audience.people)
-    postings = MessagePosting.objects.filter(
-        audience__in=audiences,
-        term__in=words,
-        message__role=Message.Role.ASSISTANT,
-        message__at__gte=memo.held_from,
+    return _holding_nearly_all(words, _answers(original, words))
+
+
+def echoes_of(original: Original) -> set[int]:
+    """The answers that give a statement away, whole or by its telling words."""
+    words = set(terms(original.text))
+    answers = _answers(original, words)
+    if not answers:
+        return set()
+    rare = {word for word in words if _is_rare(word)}
+    telling = original.changed or rare or words
+    hints = {pk: held for pk, held in answers.items() if not held.isdisjoint(telling)}
+    found = _with_a_word_of_its_own(original, rare.intersection(telling), hints)
+    if len(words) >= LEAST_IN_MEMO:
+        found |= _holding_nearly_all(words, answers) | _holding_most_with_question(words, hints)
+    return found
+
+
+def _is_rare(word: str) -> bool:
+    return word.isalpha() and len(word) >= LEAST_RARE_LETTERS and word not in COMMON_TERMS
+
+
+def _postings(audience: Audience, words: Collection[str]) -> QuerySet[MessagePosting]:
+    """A reply can only have used what all its readers may see."""
+    within = Audience.objects.filter(workspace=audience.workspace_id)
+    if audience.people is not None:
+        within = within.filter(people__contained_by=audience.people)
+    return MessagePosting.objects.filter(audience__in=within, term__in=words)
+
+
+def _answers(original: Original, words: set[str]) -> dict[int, set[str]]:
+    """Each answer of that time, with those of the words that it holds."""
+    subject = original.subject
+    name = set(terms(subject.name)) if subject else set()
+    postings = _postings(original.audience, words | name).filter(
+        message__role__in=ANSWERING, message__at__gte=original.since
     )
-    if memo.kind != Memo.Kind.NOTE:
+    if original.until:
+        postings = postings.filter(message__at__lte=original.until)
+    rows = postings.values_list("message", "message__person").annotate(held=ArrayAgg("term"))
+    return {
+        pk: words.intersection(held)
+        for pk, addressee, held in rows
         # Said to someone else, "you live in Berlin" is about them.
-        postings = postings.filter(Q(message__person=None) | Q(message__person=memo.person_id))
-    matches = postings.values("message").annotate(shared=Count("term"))
-    enough = matches.filter(shared__gte=ceil(LEAST_SHARE * len(words)))
-    return set(enough.values_list("message", flat=True))
+        if not subject or addressee in (None, subject.pk) or name.intersection(held)
+        if not set(original.changed or words).isdisjoint(held)
+    }
+
+
+def _holding_nearly_all(words: set[str], answers: dict[int, set[str]]) -> set[int]:
+    return {pk for pk, held in answers.items() if len(held) >= NEARLY_ALL * len(words)}
+
+
+def _holding_most_with_question(words: set[str], answers: dict[int, set[str]]) -> set[int]:
+    """A short answer, such as "On Tuesdays.", leaves most of its words to the question."""
+    rows = Message.objects.filter(pk__in=answers).with_question()
+    questions = dict(rows.values_list("pk", "question"))
+    postings = MessagePosting.objects.filter(message__in=questions.values(), term__in=words)
+    asked = dict(postings.values_list("message").annotate(held=ArrayAgg("term")))
+    return {
+        pk
+        for pk, held in answers.items()
+        if 2 * len(held.union(asked.get(questions.get(pk), ()))) > len(words)
+    }
+
+
+def _with_a_word_of_its_own(
+    original: Original, rare: set[str], answers: dict[int, set[str]]
+) -> set[int]:
+    """If nobody else said "lupus" there, "given your lupus" can only have come from here."""
+    used = {word for held in answers.values() for word in held & rare}
+    others = _postings(original.audience, used).exclude(message__in=original.sources)
+    others = others.exclude(message__role__in=ANSWERING)
+    if original.until:
+        others = others.filter(message__at__lt=original.until)
+    own = used.difference(others.values_list("term", flat=True).distinct())
+    return {pk for pk, held in answers.items() if held & own}

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 
-from conversations.models import Person
+from conversations.models import Audience, Person
 from core.models import Workspace
 from memory import lifecycle
 from memory.history import Cause, record, wipe_caused_by, wipe_wording
@@ -42,6 +42,11 @@ def withdraw_person(person: Person) -> None:
     _drop_anchors(
         person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies))
     )
+    # Whoever these are about, they were told to nobody else who is left.
+    deserted = Audience.objects.filter(people__contains=[person.pk], names=[person.external_id])
+    for memo in lock_memos(Memo.objects.filter(source_audience__in=deserted)):
+        memo.refresh_from_db(fields=["superseded_by", "held_until"])
+        remove_memo(memo, revive_predecessors=True)
 
 
 def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:

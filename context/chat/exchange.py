@@ -9,6 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from context.chat.protocol import UserTurn
+from context.result import Context
+from conversations.locks import lock_sources
 from conversations.models import Message
 from conversations.services import (
     NewMessage,
@@ -16,10 +18,13 @@ from conversations.services import (
     ensure_people,
     store_messages,
     update_message,
+    withhold_messages,
 )
 from core.errors import Conflict, NotFound
 from core.models import Workspace
 from core.text import digest
+from memory.locks import lock_memos
+from memory.models import Memo
 
 RETRY_WINDOW = timedelta(minutes=10)
 
@@ -48,7 +53,7 @@ def open_exchange(
     return Exchange(workspace, person, session, stored.first())
 
 
-def store_reply(*, exchange: Exchange, text: str) -> None:
+def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:
     """A reply to a retry takes the place of the first, since it is the one that the person saw."""
     workspace, question = exchange.workspace, exchange.message
     text = text[: workspace.policy.limits.message_characters]
@@ -63,6 +68,19 @@ def store_reply(*, exchange: Exchange, text: str) -> None:
             update_message(message=earlier, text=text)
         else:
             store_messages(workspace=workspace, session=exchange.session, messages=[reply])
+        if not _still_stands(context):
+            withhold_messages(workspace=workspace, ids=replies.values_list("pk", flat=True))
+
+
+def _still_stands(context: Context) -> bool:
+    """False if something in the prompt was taken back while the model was answering with it."""
+    shown = [*context.prompt.remembered, *context.prompt.verbatim, context.turn.message]
+    memos = {item.pk for item in shown if isinstance(item, Memo)}
+    # A deletion holds these locks, so it either shows here or finds the reply.
+    if not lock_sources(*(item for item in shown if isinstance(item, Message))):
+        return False
+    visible = Memo.objects.visible_to(context.turn.readers).filter(pk__in=memos)
+    return len(lock_memos(visible)) == len(memos)
 
 
 def _still_wanted(exchange: Exchange) -> bool:

@@ -52,7 +52,7 @@ class ChatCompletionsView(WorkspaceView):
         release_connection()
         response = forward(
             with_memory(body, context.block),
-            keep=lambda text: store_reply(exchange=exchange, text=text),
+            keep=lambda text: store_reply(exchange=exchange, context=context, text=text),
         )
         response["Memotide-Context"] = str(context.id)
         return response

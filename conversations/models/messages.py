@@ -1,13 +1,18 @@
+from collections.abc import Collection
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Min, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from conversations.models.audiences import AnyReaders, Audience, Readers, VisibleQuerySet
 from conversations.models.people import Person
 from conversations.models.sessions import Session
 from core.models import Workspace
 from core.text import digest
+
+#: The roles that speak for the assistant.
+ANSWERING = ("assistant", "tool")
 
 
 class MessageQuerySet(VisibleQuerySet["Message"]):
@@ -21,6 +26,27 @@ class MessageQuerySet(VisibleQuerySet["Message"]):
         return self.filter(
             earlier, session=message.session_id, session__isnull=False, at__lte=message.at
         )
+
+    def with_question(self) -> Self:
+        """`question` is what each answers: its person's last turn, or else its thread's root."""
+        spoken = (
+            Message.objects.filter(session=OuterRef("session"), role=Message.Role.USER)
+            .filter(Q(at__lt=OuterRef("at")) | Q(pk__lt=OuterRef("pk")), at__lte=OuterRef("at"))
+            .filter(person=Coalesce(OuterRef("person"), F("person")))
+            .order_by("-at", "-pk")
+        )
+        last = Subquery(spoken.values("pk")[:1])
+        return self.annotate(question=Coalesce(last, F("session__branched_from")))
+
+    def answering(self, ids: Collection[int]) -> Self:
+        """The assistant's answers to these, up to their person's next message."""
+        questions = Message.objects.filter(pk__in=ids, role=Message.Role.USER)
+        if not (first := questions.aggregate(at=Min("at"))["at"]):
+            return self.none()
+        places = questions.values_list("session", "threads").distinct()
+        sessions = {pk for place in places for pk in place if pk}
+        answers = self.filter(session__in=sessions, role__in=ANSWERING, at__gte=first)
+        return answers.with_question().filter(question__in=ids)
 
 
 class Message(models.Model):

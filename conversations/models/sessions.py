@@ -40,6 +40,11 @@ class Session(models.Model):
     branched_from = models.ForeignKey(
         "Message", models.SET_NULL, null=True, blank=True, related_name="threads"
     )
+    # These two outlive `branched_from`, which is lost when that message is deleted.
+    is_thread = models.BooleanField(db_default=False, default=False, editable=False)
+    parent = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="children", editable=False
+    )
     linked_session = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="reflections"
     )

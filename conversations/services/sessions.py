@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from conversations import signals
+from conversations.locks import lock_session
 from conversations.models import Message, Person, Session
 from conversations.services.change_messages import delete_messages
 from conversations.services.people import ensure_people
@@ -38,10 +39,12 @@ def create_session(
         kind=kind,
         stage=stage,
         branched_from=branched_from,
+        is_thread=bool(branched_from),
+        parent=branched_from.session if branched_from else None,
         linked_session=linked_session,
         metadata=metadata or {},
     )
-    fields = ("kind", "stage", "branched_from", "linked_session", "metadata")
+    fields = ("kind", "stage", "branched_from", "is_thread", "parent", "linked_session", "metadata")
     fingerprint = _fingerprint(asked, names)
     session, created = workspace.sessions.get_or_create(
         external_id=id or uuid.uuid4().hex,
@@ -74,11 +77,12 @@ def update_session(*, session: Session, **changes: Any) -> Session:
 @transaction.atomic
 def add_person(*, session: Session, id: str) -> None:
     """They see what is written from now on, and nothing earlier."""
-    _lock(session)
+    lock_session(session.parent_id)
+    lock_session(session.pk)
     if id in (names := _names(session)):
         return
     _check_people(session.kind, [*names, id])
-    if session.branched_from and id not in session.branched_from.audience.names:
+    if session.is_thread and id not in _may_join(session.branched_from):
         raise Conflict("person", "A thread keeps the audience of the message it branches from.")
     session.people.add(ensure_people(workspace=session.workspace, ids=[id])[id])
     update_session(session=session, last_emotion=None)
@@ -87,25 +91,21 @@ def add_person(*, session: Session, id: str) -> None:
 @transaction.atomic
 def remove_person(*, session: Session, person: Person) -> None:
     """They keep what they could already see, and see nothing later, in its threads too."""
-    _lock(session)
+    lock_session(session.pk)
     if session.kind == Kind.REFLECTION and session.people.contains(person):
         raise Conflict("person", "A reflection belongs to its one person. Delete it instead.")
     person.sessions.filter(pk=session.pk).update(last_emotion=None)
     session.people.remove(person)
-    for thread in Session.objects.filter(branched_from__session=session, people=person):
+    for thread in session.children.all():
         remove_person(session=thread, person=person)
 
 
 @transaction.atomic
 def delete_session(*, session: Session) -> None:
-    _lock(session)
+    lock_session(session.pk)
     delete_messages(workspace=session.workspace, messages=session.messages.all())
+    session.children.update(parent=session.parent_id)
     session.delete()
-
-
-def _lock(session: Session) -> None:
-    """Messages being stored hold this lock while they read who is in the session."""
-    Session.objects.select_for_update(no_key=True).filter(pk=session.pk).first()
 
 
 def _names(session: Session) -> list[str]:
@@ -123,11 +123,18 @@ def _inherited(
     assert root.session
     if kind not in (None, root.session.kind):
         raise Invalid("kind", f"A thread has the kind of its session, {root.session.kind}.")
-    _lock(root.session)
-    remaining = set(root.audience.names) & set(_names(root.session))
+    lock_session(root.session_id)
+    remaining = _may_join(root)
     if people is not None and set(people) not in (set(root.audience.names), remaining):
         raise Invalid("people", "A thread has the audience of the message it branches from.")
     return root.session.kind, sorted(remaining)
+
+
+def _may_join(root: Message | None) -> set[str]:
+    """Those who may see a thread's root and are still in its session. Nobody, once it is gone."""
+    if not (root and root.session):
+        return set()
+    return set(root.audience.names) & set(_names(root.session))
 
 
 def _check_people(kind: str, names: Sequence[str]) -> None:

@@ -6,10 +6,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from conversations import signals
 from conversations.models import Message, MessageTombstone, Person, Session
+from conversations.models.messages import ANSWERING
 from conversations.services.lanes import Lanes
 from conversations.services.people import ensure_people
 from conversations.services.sessions import create_session
@@ -67,10 +69,22 @@ def store_messages(
         row = _start_chat(workspace, session, names)
     created = Message.objects.bulk_create(_unseen(workspace, row, fresh, people), batch_size=500)
     if created:
+        _withhold_late_answers(created)
         signals.messages_stored.send(
             Message, workspace=workspace, messages=created, priority=priority
         )
     return Stored(created, priority)
+
+
+def _withhold_late_answers(created: list[Message]) -> None:
+    """An answer to what has just been forgotten is likely to repeat it."""
+    answers = {row.pk: row for row in created if row.role in ANSWERING and row.session_id}
+    questions = Message.objects.filter(pk=OuterRef("question"), withheld=True)
+    late = Message.objects.filter(pk__in=answers).with_question().filter(Exists(questions))
+    ids = list(late.values_list("pk", flat=True))
+    Message.objects.filter(pk__in=ids).update(withheld=True)
+    for pk in ids:
+        answers[pk].withheld = True
 
 
 def _priority_of(messages: Sequence[NewMessage]) -> Priority:

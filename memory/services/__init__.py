@@ -3,6 +3,7 @@
 from memory.services.curate import merge_memos, resolve_conflict, undo_supersession
 from memory.services.delete_memo import delete_memo
 from memory.services.update_memo import archive_memo, mark_helpful, restore_memo, update_memo
+from memory.services.withhold_message import withhold_message
 from memory.services.write_memo import write_memo
 
 __all__ = [
@@ -14,5 +15,6 @@ __all__ = [
     "restore_memo",
     "undo_supersession",
     "update_memo",
+    "withhold_message",
     "write_memo",
 ]

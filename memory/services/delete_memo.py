@@ -2,13 +2,14 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from conversations.models import Message
 from conversations.services import withhold_messages
-from memory.echoes import answers_to, repeats_of
 from memory.locks import lock_memos
 from memory.models import Memo, Reinforcement
 from memory.recapture.requests import capture_without, resume_without
 from memory.recapture.restatements import waiting_restatements
 from memory.withdrawal import remove_memo
+from memory.withholding import repeats_of_memo
 
 
 @transaction.atomic
@@ -28,7 +29,8 @@ def _withhold_sources(memo: Memo, done: set[int], waiting: Iterable[int] = ()) -
     # A person's yes leaves the words of the memo in the question that it answers.
     questions = anchors.filter(leans_on__role="assistant").values_list("leans_on", flat=True)
     sources = {*anchors.exclude(message=None).values_list("message", flat=True), *waiting}
-    ids = {*sources, *questions, *answers_to(sources - done), *repeats_of(memo)}
+    answers = Message.objects.answering(sources).values_list("pk", flat=True)
+    ids = {*sources, *questions, *answers, *repeats_of_memo(memo)}
     resume_without(memo)
     withhold_messages(workspace=memo.workspace, ids=ids - done)
     return ids

@@ -57,8 +57,8 @@ TABLES = (
     Table(
         "sessions",
         Session,
-        """external_id kind people stage last_mode last_emotion branched_from linked_session
-        metadata fingerprint created_at""",
+        """external_id kind people stage last_mode last_emotion branched_from is_thread parent
+        linked_session metadata fingerprint created_at""",
     ),
     Table(
         "messages",

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from django.db.models import OuterRef, Subquery
+
 from conversations.models import HealthReading, Message, MessageTombstone, MoodSnapshot, Person
 from conversations.signals import messages_stored
 from core.jobs import Priority
@@ -46,6 +48,10 @@ class Saver:
 
     def rebuild(self) -> None:
         workspace, keys = self.rows.workspace, self.rows.keys
+        # Earlier exports knew a thread only by its root.
+        threads = workspace.sessions.filter(is_thread=False, branched_from__isnull=False)
+        roots = Message.objects.filter(pk=OuterRef("branched_from"))
+        threads.update(is_thread=True, parent=Subquery(roots.values("session")))
         for ids in keys.batches(Message, BATCH):
             rows = Message.objects.filter(pk__in=ids).select_related("session", "person")
             messages_stored.send(
