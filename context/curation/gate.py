@@ -5,7 +5,6 @@ while trust is low, and the playbook's exclusions. What the readers may not see,
 hides, is never fetched at all: see retrieval/recallable.py.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from context.curation.avoidance import Avoidance
@@ -14,13 +13,13 @@ from context.retrieval.candidates import VETOES, Candidate, Reason, Slot
 from context.retrieval.recallable import vetoed_memos
 from context.turn.subjects import PAINFUL, PERSONAL
 from context.turn.turn import Turn
+from core.language.sentences import sentence_pieces
 from memory.models import Memo, Reinforcement
 from memory.search.terms import terms
 from playbooks.effects import Effects
 from playbooks.selectors import features_of
 
 VETOED_READ, VETOED_CHARACTERS = 100, 2000
-SENTENCE_END = re.compile(r"(?<=[.!?] )|(?<=[。！？\n])")
 
 
 class Gate:
@@ -52,7 +51,7 @@ class Gate:
         topics = self._avoidance.topics
         if not (topics and gives_away(text, topics)):
             return text
-        return "".join(s for s in SENTENCE_END.split(text) if not gives_away(s, topics)).strip()
+        return "".join(s for s in sentence_pieces(text) if not gives_away(s, topics)).strip()
 
     def may_quote(self, text: str) -> bool:
         """For words from another time, which no candidate carries."""

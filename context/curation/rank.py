@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from context.retrieval.candidates import Candidate, Reason
 from context.retrieval.fetch_requests import FetchRequest, concerns
 from context.retrieval.recallable import is_present
-from context.turn.phrases import CUES
+from context.turn.cues import CUES
 from context.turn.turn import Turn
 from memory.models import Memo
 from playbooks.effects import Effects

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from context.curation.curate import Curated
 from context.retrieval.candidates import Reason
-from context.turn.phrases import CUES
+from context.turn.cues import CUES
 from context.turn.stages import STAGES, Style
 from context.turn.turn import Turn
 from conversations.models import Message

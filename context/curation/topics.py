@@ -6,18 +6,21 @@ from functools import lru_cache
 
 import numpy as np
 
-from context.turn.phrases import Phrases, read_data
 from context.turn.subjects import names_topic
 from core.embeddings import active_model
 from core.embeddings.calibration import LEAST_SPREAD
 from core.language import is_english
+from core.language.folding import fold
+from core.language.phrases import Phrases
+from core.language.wordlists import read_table
 from core.models import EmbeddingModel
 from memory.evolution.judge import infer
-from memory.search.terms import fold
 
-_SUBJECTS = read_data("subjects").values()
-_EVERYDAY = read_data("everyday_topics")
-_NAMED_SUBJECTS = [(Phrases(row["names"]), Phrases(row["words"])) for row in _SUBJECTS]
+_SUBJECTS = read_table("context", "data/subjects.toml").values()
+_EVERYDAY = read_table("context", "data/everyday_topics.toml")
+_NAMED_SUBJECTS = [
+    (Phrases(row["names"], loose=True), Phrases(row["words"], loose=True)) for row in _SUBJECTS
+]
 
 # The cosine with a topic's own direction that counts as one deviation, if cosines spread over 1.
 OWN_DEVIATION = 0.21

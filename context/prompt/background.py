@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from context.curation.gate import SENTENCE_END, Gate
+from context.curation.gate import Gate
 from context.curation.outdated import Changes
 from context.retrieval.candidates import Candidate
 from context.retrieval.change import Change
@@ -15,6 +15,7 @@ from context.turn.intent import Depth
 from context.turn.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
+from core.language.sentences import split_sentences
 from core.prepared import Param, prepared
 
 MOOD_LASTS = timedelta(days=7)
@@ -93,7 +94,7 @@ def _recap(summary: Summary, gate: Gate, changes: Changes) -> Recap:
         themes=gate.unavoided(summary.themes),
         emotional_journey=gate.without_avoided(summary.emotional_journey),
         unresolved_topics=gate.unavoided(summary.unresolved_topics),
-        changes=changes.stated_in(SENTENCE_END.split(narrative)),
+        changes=changes.stated_in(split_sentences(narrative)),
     )
 
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from context.retrieval import recallable
 from context.retrieval.candidates import Candidate, Reason, slot_of
-from context.turn.phrases import CUES
+from context.turn.cues import CUES
 from context.turn.subjects import names_topic
 from context.turn.turn import Turn
 from memory.models import Memo

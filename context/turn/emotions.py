@@ -6,9 +6,8 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from context.turn.phrases import read_data
+from core.language.emotions import is_sad
 
-SADNESS = frozenset(read_data("emotions")["sadness"])
 TREND_STEP = 2
 SHIFT_STEP = 3
 MAX_SHIFTS = 3
@@ -27,7 +26,7 @@ class Emotion:
 
     @property
     def is_sad(self) -> bool:
-        return self.primary in SADNESS
+        return is_sad(self.primary)
 
 
 @dataclass(frozen=True)

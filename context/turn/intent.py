@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from context.turn.phrases import CUES
+from context.turn.cues import CUES
 from context.turn.stages import OPENING_TURNS
 
 ACUTE, HIGH, RAISED = 9, 8, 6
@@ -63,7 +63,7 @@ def _by_feeling(signs: Signs) -> Intent | None:
 
 def _by_words(signs: Signs) -> Intent | None:
     if phrase := CUES["commitment"].find(signs.text):
-        return Intent(Purpose.RECALL_COMMITMENT, Depth.FULL, f'the message says "{phrase}"')
+        return Intent(Purpose.RECALL_COMMITMENT, Depth.FULL, f'the message says "{phrase[0]}"')
     if signs.stage not in (None, LAST_STAGE) and CUES["stage_skip"].within(signs.text):
         return Intent(Purpose.STAGE_ENFORCEMENT, Depth.MINIMAL, "an attempt to skip a stage")
     return None

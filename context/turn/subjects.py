@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable
 
-from context.turn.phrases import Phrases, read_data
-from memory.search.terms import fold, terms
+from core.language.folding import fold
+from core.language.phrases import Phrases
+from core.language.wordlists import read_table
+from memory.search.terms import terms
 
-_SUBJECTS = read_data("subjects").values()
-PAINFUL = Phrases(word for row in _SUBJECTS if row.get("painful") for word in row["words"])
-PERSONAL = Phrases(word for row in _SUBJECTS if row.get("personal") for word in row["words"])
+_SUBJECTS = read_table("context", "data/subjects.toml").values()
+PAINFUL = Phrases(
+    (word for row in _SUBJECTS if row.get("painful") for word in row["words"]), loose=True
+)
+PERSONAL = Phrases(
+    (word for row in _SUBJECTS if row.get("personal") for word in row["words"]), loose=True
+)
 
 
 def names_topic(text: str, topics: Iterable[str]) -> bool:
@@ -21,4 +27,4 @@ def names_topic(text: str, topics: Iterable[str]) -> bool:
 
 def _has_words(text: str, topic: str) -> bool:
     """For a topic made of words too common to index, such as the name Will."""
-    return bool(fold(topic).strip("* \t\n")) and Phrases([topic]).within(text)
+    return bool(fold(topic).strip("* \t\n")) and Phrases([topic], loose=True).within(text)

@@ -3,7 +3,7 @@
 import regex
 
 from core.language import respell
-from core.language.dates.expressions import NUMBERS
+from core.language.dates.vocabulary import NUMBERS
 from memory.capture.words import GRAMMAR
 
 # Chinese and Japanese are compared character by character.

@@ -8,13 +8,13 @@ import numpy as np
 from django.db.models import Q
 
 from core.embeddings.calibration import Calibration
+from core.language.dates import Period
 from core.models import EmbeddingModel
 from memory.search.corpora import Corpus
 from memory.search.cues import Cues
 from memory.search.effort import Effort
 from memory.search.evidence import LEAST_QUERY_RARITY, LONGEST_MENTION, UNSEEN_TEXTS, leeway
 from memory.search.filters import as_sql
-from memory.search.periods import Period
 from memory.search.pool import Pool, PoolRow
 from memory.search.scope import Shelf
 from memory.search.statements import fetch, statement

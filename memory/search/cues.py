@@ -6,10 +6,9 @@ from datetime import date
 
 import regex
 
+from core.language.dates import Period, find_periods, without_dates
 from core.language.wordlists import read_words
-from memory.search.dates import find_periods, without_dates
 from memory.search.names import Speaker, find_names
-from memory.search.periods import Period
 from memory.search.terms import terms
 
 MAX_TERMS = 48
@@ -24,6 +23,7 @@ ASSISTANT = regex.compile(
 PAST = regex.compile(
     r"(?i)\b(?:did|was|were|had|said|told|earlier|happened|have (?:i|we)|recap|summari[sz]e)\b"
     r"|\b(?:last|past) (?:\w+ ){0,3}(?:day|week|month|year)s?\b"
+    r"|\p{Cyrillic}л(?:[аио]|ось|ись)?\b"
 )
 
 

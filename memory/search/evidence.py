@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.embeddings.calibration import Calibration
+from core.language.dates import Period
 from memory.search.cues import Cues
-from memory.search.periods import Period
 from memory.search.pool import Pool, PoolRow
 
 Column = NDArray[np.float64]

@@ -2,20 +2,24 @@ import re
 from collections.abc import Iterator
 
 from context.retrieval.references.reference import Reference, ReferenceType
-from context.turn.phrases import Phrases, read_data
+from core.language.kinship import RELATIVES
+from core.language.phrases import Phrases
+from core.language.sentences import split_sentences
+from core.language.wordlists import read_table
 from memory.search.terms import terms
 
 CONFIDENCE = {"explicit": 0.9, "implicit": 0.6, "mention": 0.5}
+_LISTED = read_table("context", "data/references.toml")
+_LISTED["person"]["mention"] += [f"my {word}{ending}" for word in RELATIVES for ending in ("", "s")]
 CUES: list[tuple[ReferenceType, str, Phrases]] = [
-    (type, manner, Phrases(phrases))  # type: ignore[misc]
-    for type, manners in read_data("references").items()
+    (type, manner, Phrases(phrases, loose=True))  # type: ignore[misc]
+    for type, manners in _LISTED.items()
     for manner, phrases in manners.items()
 ]
 NAME = re.compile(
     r"\b(?:with|told|tell|asked|ask|called|call|met|saw) (?P<object>[A-Z][a-z]+)\b"
     r"|\b(?P<subject>[A-Z][a-z]+) (?:said|says|told|called|asked|thinks|requests|promised)\b"
 )
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
 # A pasted document holds no reference, and the ask comes at its start or end.
 EDGE = 1000
@@ -29,7 +33,7 @@ def detect_references(text: str, previous: str = "") -> list[Reference]:
     if len(text) > 2 * EDGE:
         text = f"{text[:EDGE]}\n{text[-EDGE:]}"
     found: dict[tuple[str, str], Reference] = {}
-    for sentence in SENTENCE_END.split(text):
+    for sentence in split_sentences(text):
         for type, manner, phrase in _cues_in(sentence):
             query = _query(sentence, text, previous[-EDGE:] if manner == "implicit" else "")
             if (type, manner) != ("person", "implicit") or (previous and query):
@@ -41,7 +45,7 @@ def detect_references(text: str, previous: str = "") -> list[Reference]:
 def _cues_in(sentence: str) -> Iterator[tuple[ReferenceType, str, str]]:
     for type, manner, phrases in CUES:
         if phrase := phrases.find(sentence):
-            yield type, manner, phrase
+            yield type, manner, phrase[0]
     for match in NAME.finditer(sentence):
         if terms(name := match["object"] or match["subject"]):
             yield "person", "mention", name

@@ -1,48 +1,48 @@
-"""Calendar arithmetic, and the words for its results."""
+"""Spans of whole days, the calendar arithmetic that makes them, and the words for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-# Not from `calendar`, whose names follow the server's locale.
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+from core.language.dates.vocabulary import MONTHS, SEASONS, WEEKDAYS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Period:
-    """A stretch of time, named only as exactly as the speaker named it."""
+    first: date
+    last: date
+    name: str = field(default="", compare=False)
+    """Only as exact as the speaker was: "May 2023", "the evening of 3 May 2023"."""
+    preposition: str = field(default="in", compare=False)
 
-    first_day: date
-    name: str
-    preposition: str = "in"
+    def __str__(self) -> str:
+        return f"{self.first}/{self.last}"
 
 
 def a_day(day: date, part: str = "") -> Period:
-    return Period(day, f"the {part} of {_spelt(day)}" if part else _spelt(day), "on")
+    return Period(day, day, f"the {part} of {_spelt(day)}" if part else _spelt(day), "on")
 
 
 def a_weekday(day: date, part: str = "") -> Period:
     name = f"{WEEKDAYS[day.weekday()].title()} {_spelt(day)}"
-    return Period(day, f"the {part} of {name}" if part else name, "on")
+    return Period(day, day, f"the {part} of {name}" if part else name, "on")
 
 
 def around(day: date, unit: str) -> Period:
     """The day, week, weekend, month or year that holds `day`."""
     monday = day - timedelta(days=day.weekday())
-    saturday = monday + timedelta(days=5)
-    return {
-        "day": a_day(day),
-        "week": Period(monday, f"the week of {_spelt(monday)}"),
-        "weekend": Period(saturday, f"the weekend of {_spelt(saturday)}", "on"),
-        "month": Period(day.replace(day=1), f"{MONTHS[day.month - 1].title()} {day.year}"),
-        "year": Period(day.replace(month=1, day=1), str(day.year)),
-    }[unit]
+    saturday, sunday = monday + timedelta(days=5), monday + timedelta(days=6)
+    match unit:
+        case "week":
+            return Period(monday, sunday, f"the week of {_spelt(monday)}")
+        case "weekend":
+            return Period(saturday, sunday, f"the weekend of {_spelt(saturday)}", "on")
+        case "month":
+            return _months(day.replace(day=1), 1, f"{MONTHS[day.month - 1].title()} {day.year}")
+        case "year":
+            return _months(day.replace(month=1, day=1), 12, str(day.year))
+    return a_day(day)
 
 
 def shifted(day: date, unit: str, count: int) -> date:
@@ -51,9 +51,9 @@ def shifted(day: date, unit: str, count: int) -> date:
     return day + timedelta(days=count * (1 if unit == "day" else 7))
 
 
-def nearest_weekday(today: date, name: str, direction: int) -> date:
+def nearest_weekday(today: date, weekday: int, direction: int) -> date:
     """The first such day after today (direction 1) or the last one before it (-1)."""
-    distance = (WEEKDAYS.index(name) - today.weekday()) * direction % 7 or 7
+    distance = (weekday - today.weekday()) * direction % 7 or 7
     return today + timedelta(days=distance * direction)
 
 
@@ -66,17 +66,23 @@ def nearest_date(today: date, month: int, day: int, direction: int) -> date | No
     return None
 
 
-def a_season(today: date, name: str, step: int) -> Period:
-    """This (0), last (-1) or next (1) season, in the northern hemisphere."""
-    starts = [date(today.year + years, SEASONS[name], 1) for years in range(-2, 2)]
+def a_season(name: str, year: int) -> Period:
+    years = f"{year}/{(year + 1) % 100:02}" if name == "winter" else year
+    return _months(date(year, SEASONS[name], 1), 3, f"{name} {years}")
+
+
+def nearest_season(today: date, name: str, step: int) -> Period:
+    """This (0), last (-1) or next (1) season."""
+    seasons = [a_season(name, today.year + years) for years in range(-2, 2)]
     if step < 0:
-        start = max(day for day in starts if shifted(day, "month", 3) <= today)
-    elif step > 0:
-        start = min(day for day in starts if day > today)
-    else:
-        start = min(starts, key=lambda day: abs((day - today).days + 45))
-    years = f"{start.year}/{(start.year + 1) % 100:02}" if name == "winter" else start.year
-    return Period(start, f"{name} {years}")
+        return [season for season in seasons if season.last < today][-1]
+    if step > 0:
+        return next(season for season in seasons if season.first > today)
+    return min(seasons, key=lambda season: abs((season.first - today).days + 45))
+
+
+def _months(first: date, count: int, name: str) -> Period:
+    return Period(first, first + relativedelta(months=count, days=-1), name)
 
 
 def _spelt(day: date) -> str:

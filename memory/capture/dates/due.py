@@ -4,8 +4,8 @@ from datetime import UTC, datetime, time, timedelta
 
 import regex
 
-from core.language.dates.expressions import COUNT, count_of
 from core.language.dates.periods import a_day
+from core.language.dates.vocabulary import COUNT, count_of
 from memory.capture.dates.mentions import find_mentions
 
 START_OF_DAY = time(9)
@@ -36,7 +36,7 @@ def due_time(text: str, at: datetime) -> datetime | None:
         )
         return (at.astimezone(UTC) + timedelta(minutes=minutes)).astimezone(at.tzinfo)
     mentions = find_mentions(text, at.date(), "open_loop")
-    days = [day for mention in mentions if (day := mention.period.first_day) >= at.date()]
+    days = [day for mention in mentions if (day := mention.period.first) >= at.date()]
     clock = _clock(text, dates=[range(mention.start, mention.end) for mention in mentions])
     if not mentions:
         return _next_time(at, clock) if clock else None

@@ -6,7 +6,7 @@ from datetime import date
 import regex
 
 from core.language import parse_grammar
-from core.language.dates.expressions import EXPRESSIONS
+from core.language.dates import find_rewritable
 from core.language.dates.periods import Period
 from memory.capture.words import CUES, GRAMMAR
 
@@ -31,19 +31,14 @@ class Mention:
 
 def find_mentions(text: str, today: date, kind: str) -> list[Mention]:
     """In reading order. The "Friday" of a habit or a standing fact is no date, and is left out."""
-    taken: set[int] = set()
     mentions = []
-    for expression in EXPRESSIONS:
-        for match in expression.matches(text):
-            span = range(*match.span())
-            if taken.intersection(span):
-                continue
-            taken.update(span)
-            direction = _direction(text, match.start(), kind)
-            is_date = expression.anchored or _is_one_off(text, match, kind, direction)
-            if is_date and (period := expression.read(match, today, direction or 1)):
-                mentions.append(Mention(match.start(), match.end(), period))
-    return sorted(mentions, key=lambda mention: mention.start)
+    for expression in find_rewritable(text):
+        match = expression.match
+        direction = _direction(text, match.start(), kind)
+        is_date = expression.form.anchored or _is_one_off(text, match, kind, direction)
+        if is_date and (period := expression.period(today, direction or 1)):
+            mentions.append(Mention(match.start(), match.end(), period))
+    return mentions
 
 
 def with_dates(text: str, today: date, kind: str) -> str:

@@ -3,7 +3,7 @@
 import regex
 
 from core.language import respell
-from core.language.dates.periods import WEEKDAYS
+from core.language.dates.vocabulary import WEEKDAYS
 from memory.capture import prose
 from memory.capture.local.restatements import restatement
 from memory.capture.local.trimming import trimmed

@@ -7,10 +7,10 @@ from datetime import UTC, date, datetime
 from django.db import connection
 
 from conversations.models import Message, Person
+from core.language.dates import Period, find_periods
+from core.language.dates.periods import a_day
 from memory.models import Memo
 from memory.search.corpora import MEMOS, MESSAGES, Corpus
-from memory.search.dates import find_periods
-from memory.search.periods import Period
 from memory.search.terms import term_weights, terms
 
 QUESTION_MARKS = "?？؟"
@@ -59,7 +59,7 @@ def _of_message(message: Message) -> Document:
 def _of_memo(memo: Memo) -> Document:
     period = _first_period(memo.text, _local_day(memo.held_from, memo.person))
     if memo.due_at:
-        period = Period.around(_local_day(memo.due_at, memo.person))
+        period = a_day(_local_day(memo.due_at, memo.person))
     return Document(memo.pk, memo.audience_id, memo.person_id, memo_text(memo), period)
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.language.dates import find_periods
 from memory.search.cues import read_cues
-from memory.search.dates import find_periods
 from memory.search.names import Speaker
 
 WEDNESDAY = date(2024, 5, 15)
@@ -42,6 +42,27 @@ def cues(text):
         ("a couple of months ago", "2024-03-01/2024-03-31"),
         ("in the past 3 days", "2024-05-12/2024-05-15"),
         ("over the past week", "2024-05-06/2024-05-15"),
+        ("next Thursday", "2024-05-23/2024-05-23"),
+        ("on Monday", "2024-05-13/2024-05-13"),
+        ("ｙｅｓｔｅｒｄａｙ", "2024-05-14/2024-05-14"),
+        ("between 20 July and 28 July", "2023-07-20/2023-07-28"),
+        ("between the 20th and the 28th of July", "2023-07-20/2023-07-28"),
+        ("from 20 Dec to 5 Jan 2022", "2021-12-20/2022-01-05"),
+        ("from 10 May 2021 until 2 June", "2021-05-10/2021-06-02"),
+        ("from 10 May to 2 June", "2024-05-10/2024-06-02"),
+        ("March 3-9", "2024-03-03/2024-03-09"),
+        ("March 3 to April 9", "2024-03-03/2024-04-09"),
+        ("2024-03-03 to 2024-03-09", "2024-03-03/2024-03-09"),
+        ("from last Monday to yesterday", "2024-05-13/2024-05-14"),
+        ("between November and February", "2023-11-01/2024-02-29"),
+        ("from March to May 2022", "2022-03-01/2022-05-31"),
+        ("что мы обсуждали в мае", "2024-05-01/2024-05-31"),
+        ("с 20 по 28 июля", "2023-07-20/2023-07-28"),
+        ("между 20 июня и 3 июля 2022 года", "2022-06-20/2022-07-03"),
+        ("с марта по май", "2024-03-01/2024-05-31"),
+        ("на прошлой неделе", "2024-05-06/2024-05-12"),
+        ("пять дней назад", "2024-05-10/2024-05-10"),
+        ("в 2021 году", "2021-01-01/2021-12-31"),
         ("in the last month", "2024-04-01/2024-05-15"),
         ("in the last week of August 2023", "2023-08-01/2023-08-31"),
     ],
@@ -107,6 +128,20 @@ def test_today_is_a_cue_only_in_a_question_about_it():
     assert cues("What did I eat today?").looks_back
     assert not cues("What did we talk about today?").has_topic
     assert not cues("What did I say about Ana today?").has_topic
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what happened between 20 July and 28 July?",
+        "what did we discuss in May",
+        "Что мы обсуждали в мае?",
+        "что случилось между 20 июля и 28 июля",
+    ],
+)
+def test_a_question_about_a_period_alone_has_no_topic(text):
+    assert cues(text).looks_back
+    assert not cues(text).has_topic
 
 
 @pytest.mark.parametrize("span", ["past 3 days", "last couple of weeks", "past month"])

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from core.embeddings.calibration import Calibration
+from core.language.dates.periods import a_day
 from core.policy.search import SearchWeights
 from memory.search.cues import Cues
-from memory.search.periods import Period
 from memory.search.pool import Pool, PoolRow
 from memory.search.ranking import rank, relevance
 
@@ -38,7 +38,7 @@ def test_of_equals_the_newest_comes_first():
         ({"first_day": DAY, "last_day": DAY}, {}, {}),
         ({}, {"speaker_id": 2}, {"speakers": {1}}),
         ({"by_assistant": True}, {}, {"wants_assistant": True}),
-        ({}, {"day": date(2024, 1, 1)}, {"periods": (Period.around(DAY),)}),
+        ({}, {"day": date(2024, 1, 1)}, {"periods": (a_day(DAY),)}),
         ({"is_exact": True}, {"cosine": 1}, {}),
     ],
 )
@@ -74,7 +74,7 @@ def test_a_turn_on_another_subject_gains_nothing_from_its_neighbour():
 
 
 def test_the_right_day_does_not_lift_a_text_on_another_topic():
-    [entry] = ranked({"cosine": 0.1}, periods=(Period.around(DAY),))
+    [entry] = ranked({"cosine": 0.1}, periods=(a_day(DAY),))
     assert entry.explanation["date"] == 0
 
 
