@@ -6,10 +6,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from conversations.locks import lock_sources
-from conversations.models import Audience, Message
+from conversations.models import Message
 from conversations.models.messages import MessageQuerySet
-from memory.capture import Turn, Utterance, extract
+from memory.capture import extract
 from memory.evolution import Said, close_finished, close_if_overtaken, evolve, follow_thread
+from memory.exchange import exchange_of
 from memory.models import Capture
 
 
@@ -40,8 +41,8 @@ def _capture(message: Message) -> None:
     close_finished(message)
     if message.session and message.session.branched_from_id and follow_thread(message):
         return
-    previous = previous_turn(message)
-    for statement in extract(message.workspace, utterance_of(message, previous)):
+    exchange = exchange_of(message)
+    for statement in extract(message.workspace, exchange.utterance):
         decision = evolve(
             Said(
                 workspace=message.workspace,
@@ -50,7 +51,7 @@ def _capture(message: Message) -> None:
                 audience=message.audience,
                 at=message.at,
                 message=message,
-                leans_on=(previous,) if previous and statement.uses_previous else (),
+                leans_on=exchange.leaned_on(statement),
             )
         )
         if decision.memo and decision.memo.state:
@@ -58,33 +59,3 @@ def _capture(message: Message) -> None:
     with transaction.atomic():
         if lock_sources(message):
             Capture.objects.bulk_create([Capture(message=message)], ignore_conflicts=True)
-
-
-def previous_turn(message: Message) -> Message | None:
-    """The last turn that this message's whole audience may see, since a memo may reuse it."""
-    audiences = Audience.objects.including(message.workspace_id, message.audience.people)
-    turns = Message.objects.before(message).filter(audience__in=audiences)
-    previous = (
-        turns.select_related("person").order_by("at", "pk").last() if message.session_id else None
-    )
-    return previous if previous and not previous.withheld else None
-
-
-def utterance_of(message: Message, previous: Message | None) -> Utterance:
-    assert message.person
-    # A yes to a question that was put to someone else says nothing about the speaker.
-    if previous and previous.role != Message.Role.USER:
-        previous = previous if previous.person_id in (None, message.person_id) else None
-    return Utterance(
-        text=message.text,
-        at=message.at.astimezone(message.person.zone),
-        speaker=message.person.name,
-        session_kind=message.session.kind if message.session else "chat",
-        previous=_turn(previous) if previous else None,
-        reactions=sum(message.reactions.values()),
-    )
-
-
-def _turn(message: Message) -> Turn:
-    speaker = message.person.name if message.person and message.role == Message.Role.USER else ""
-    return Turn(message.role, message.text, speaker)

@@ -97,7 +97,7 @@ def _statement(found: Extracted, utterance: Utterance) -> Statement:
         due_at=_due(text, found.due_at, at) if is_loop else None,
         priority=(found.priority or "medium") if is_loop else "",
         loop_type=(found.loop_type or "reminder") if is_loop else "",
-        uses_previous=found.uses_previous and utterance.previous is not None,
+        uses_turns=frozenset([-1] if found.uses_previous and utterance.previous else []),
     )
 
 

@@ -6,11 +6,15 @@ from datetime import datetime
 
 @dataclass(frozen=True)
 class Turn:
-    """The message before an utterance. An empty `speaker` on a user's turn means the same one."""
+    """A message before an utterance. `speaker` is set only when it is another person's."""
 
     role: str
     text: str
     speaker: str = ""
+
+    @property
+    def is_own(self) -> bool:
+        return self.role == "user" and not self.speaker
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,13 @@ class Utterance:
     at: datetime
     speaker: str = ""
     session_kind: str = "chat"
-    previous: Turn | None = None
+    earlier: tuple[Turn, ...] = ()
+    """Oldest first."""
     reactions: int = 0
+
+    @property
+    def previous(self) -> Turn | None:
+        return self.earlier[-1] if self.earlier else None
 
 
 @dataclass(frozen=True)
@@ -38,4 +47,5 @@ class Statement:
     due_at: datetime | None = None
     priority: str = ""
     loop_type: str = ""
-    uses_previous: bool = False
+    uses_turns: frozenset[int] = frozenset()
+    """The earlier turns that it takes words from, counted back: -1 is the previous one."""

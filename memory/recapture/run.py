@@ -13,7 +13,7 @@ from memory.capture import Statement, Utterance, extract
 from memory.capture.local.engine import MAX_SENTENCES
 from memory.capture.prose import sentences
 from memory.evolution import Said, close_finished, close_if_overtaken, evolve
-from memory.ingest import previous_turn, utterance_of
+from memory.exchange import Exchange, exchange_of
 from memory.models import Capture, Recapture
 from memory.recapture.sifting import Sieve, quotes, unaccounted
 
@@ -23,15 +23,15 @@ def recapture(message_id: int, *, capture: Callable[[list[int]], None]) -> None:
     requests = Recapture.objects.filter(message=message_id).select_related("message")
     while request := requests.first():
         message = request.message
-        previous = previous_turn(message)
-        statements = _surviving(request, utterance_of(message, previous))
+        exchange = exchange_of(message)
+        statements = _surviving(request, exchange.utterance)
         with transaction.atomic():
-            # The earlier message first, in the order that its withdrawal locks the two.
-            if previous and not lock_sources(previous):
+            # The earlier messages first, in the order that their withdrawal locks them.
+            if exchange.earlier and not lock_sources(*exchange.earlier):
                 continue
             with released(message):
                 if lock_sources(message) and _take(request):
-                    _store(message, statements, previous)
+                    _store(exchange, statements)
                     capture(_reopen_replies(message))
 
 
@@ -61,7 +61,8 @@ def _take(request: Recapture) -> bool:
     return bool(unchanged.delete()[0])
 
 
-def _store(message: Message, statements: list[Statement], previous: Message | None) -> None:
+def _store(exchange: Exchange, statements: list[Statement]) -> None:
+    message = exchange.message
     for statement in statements:
         said = Said(
             workspace=message.workspace,
@@ -70,7 +71,7 @@ def _store(message: Message, statements: list[Statement], previous: Message | No
             audience=message.audience,
             at=message.at,
             message=message,
-            leans_on=(previous,) if previous and statement.uses_previous else (),
+            leans_on=exchange.leaned_on(statement),
         )
         # The message is locked throughout, which is no time to wait for an LLM.
         memo = evolve(said, local=True).memo

@@ -21,7 +21,7 @@ MAX_CLAUSES = 80
 def read(utterance: Utterance, sentences: list[str]) -> list[Statement]:
     sentences = [respell(sentence) for sentence in sentences]
     implied = replies.implied(utterance, sentences[0])
-    found = [replace(claim, uses_previous=True) for claim in _claims(utterance, [implied])]
+    found = [replace(claim, uses_turns=frozenset([-1])) for claim in _claims(utterance, [implied])]
     if utterance.session_kind == "channel":
         notes, sentences = _notes(utterance, sentences)
         found += notes
@@ -39,7 +39,7 @@ def _claims(utterance: Utterance, sentences: list[str], earlier: str = "") -> It
         text = resolved(clause, earlier)
         earlier, uses_previous = text, uses_previous and text != clause
         if might_matter(text) and (statement := judged(utterance, text)):
-            yield replace(statement, uses_previous=uses_previous)
+            yield replace(statement, uses_turns=frozenset([-1] if uses_previous else []))
 
 
 def _clauses(sentences: list[str]) -> Iterator[str]:

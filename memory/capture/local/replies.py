@@ -39,8 +39,7 @@ def said_before(utterance: Utterance) -> str:
     sentences = [respell(text) for text in prose.sentences(turn.text[-LONGEST_TURN:])[-2:]]
     if turn.role == "assistant":
         return restatement(sentences)
-    is_own = turn.role == "user" and turn.speaker in ("", utterance.speaker)
-    return sentences[-1] if sentences and is_own else ""
+    return sentences[-1] if sentences and turn.is_own else ""
 
 
 def _is_yes(reply: str) -> bool:

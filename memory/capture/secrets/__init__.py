@@ -18,8 +18,8 @@ def without_secrets(statements: Iterable[Statement], utterance: Utterance) -> li
     if not harmless:
         return []
     values = [*shaped_values(utterance.text), *named_values(utterance.text)]
-    if utterance.previous and any(statement.uses_previous for statement in harmless):
-        values += named_values(utterance.previous.text)
+    for index in {index for statement in harmless for index in statement.uses_turns}:
+        values += named_values(utterance.earlier[index].text)
     return [s for s in harmless if not _quotes(" ".join([s.text, *s.topics]), values)]
 
 

@@ -59,8 +59,8 @@ def test_a_statement_that_the_message_does_not_bear_out_is_dropped(workspace, ll
 
 def test_a_yes_is_grounded_in_the_previous_turn(workspace, llm):
     llm.script(answer(LYON | {"evidence": "yes", "uses_previous": True}))
-    [found] = said(workspace, "yes", previous=Turn("assistant", "So you live in Lyon?"))
-    assert (found.text, found.uses_previous) == ("I live in Lyon.", True)
+    [found] = said(workspace, "yes", earlier=(Turn("assistant", "So you live in Lyon?"),))
+    assert (found.text, found.uses_turns) == ("I live in Lyon.", {-1})
 
 
 def test_a_memo_stays_in_chinese(workspace, llm):

@@ -124,15 +124,15 @@ def test_what_is_not_asserted_or_does_not_stand_alone_is_skipped(text):
         (Turn("assistant", "Are you allergic to nuts?"), "I am.", "I am allergic to nuts."),
         (Turn("assistant", "How is your sister?"), "she lives in Rome", "My sister lives in Rome."),
         (
-            Turn("user", "I take 5 mg of lisinopril.", "Ana"),
+            Turn("user", "I take 5 mg of lisinopril."),
             "actually it's 10 mg now",
             "I take 10 mg of lisinopril now.",
         ),
     ],
 )
 def test_a_reply_can_lean_on_the_previous_turn(previous, text, memo):
-    [statement] = captured(text, previous=previous)
-    assert (statement.text, statement.uses_previous) == (memo, True)
+    [statement] = captured(text, earlier=(previous,))
+    assert (statement.text, statement.uses_turns) == (memo, {-1})
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_reply_can_lean_on_the_previous_turn(previous, text, memo):
     ],
 )
 def test_other_people_s_words_never_become_the_speaker_s(previous, text):
-    assert texts(text, previous=previous) == []
+    assert texts(text, earlier=(previous,)) == []
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,7 @@ WORDS += (
     st.sampled_from(["chat", "channel", "partner"]),
 )
 def test_any_jumble_of_words_is_read_without_an_error(text, session_kind):
-    found = captured(text, session_kind=session_kind, previous=Turn("assistant", f"you {text}"))
+    found = captured(text, session_kind=session_kind, earlier=(Turn("assistant", f"you {text}"),))
     assert all(0 <= each.importance <= 1 and each.text.strip() for each in found)
     assert describe(text, WEDNESDAY, "open_loop").text == text
 
@@ -270,8 +270,8 @@ def test_news_of_a_change_is_kept_so_that_it_can_supersede(text, kept):
     ],
 )
 def test_news_of_a_name_that_was_just_given_says_whose_it_is(earlier, text, expected):
-    statements = captured(text, previous=Turn("user", earlier))
-    assert [(s.text, s.uses_previous) for s in statements] == [(t, True) for t in expected]
+    statements = captured(text, earlier=(Turn("user", earlier),))
+    assert [(s.text, s.uses_turns) for s in statements] == [(t, {-1}) for t in expected]
 
 
 def test_short_news_of_an_ending_is_kept():
