@@ -1,5 +1,6 @@
 """Work out the audience of something written, and the readers of something asked for."""
 
+import json
 from collections.abc import Iterable, Sequence
 
 from conversations.models import Audience, Person, Session
@@ -81,10 +82,12 @@ def readers_for(
     row = session
     if not isinstance(row, Session):
         if (found := find_session(workspace, row)) is None:
+            people = json.dumps([person or "PERSON"], ensure_ascii=False)
             raise Invalid(
                 "audience",
-                f"It is required, since session {session!r} is unknown. List who will read the "
-                "reply, or first create the session with POST /sessions/.",
+                f"It is required, since session {session!r} is unknown. For a new chat, add "
+                f'"audience": {people}, or first send POST /sessions/ '
+                f'{{"id": {json.dumps(row, ensure_ascii=False)}, "people": {people}}}.',
             )
         row = found
     return _readers_of(workspace, row, person)

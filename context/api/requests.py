@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from conversations.api.fields import AudienceField, EmotionSerializer
-from core.api import ChoiceField, IdField, StrictSerializer, TextField, TimeField
+from core.api import ChoiceField, IdField, ScopeField, StrictSerializer, TextField, TimeField
 from playbooks.vocabulary import MODES
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -13,6 +13,7 @@ class ContextRequestSerializer(StrictSerializer):
     person = IdField(help_text="Who is speaking.", **OPTIONAL)
     session = IdField(**OPTIONAL)
     audience = AudienceField(help_text="Who will read the reply.", **OPTIONAL)
+    scope = ScopeField(help_text="By default, that of the message or the session.")
     text = TextField(help_text="A message that is not stored yet.", **OPTIONAL)
     message = IdField(help_text="The id of a stored message, in place of `text`.", **OPTIONAL)
     system = TextField(help_text="Your system prompt.", allow_blank=True, **OPTIONAL)

@@ -44,6 +44,7 @@ class Changes:
     @cached_property
     def _latest(self) -> list[Change]:
         ended = Memo.objects.visible_to(self.turn.readers).filter(held_until__lte=self.turn.now)
+        ended = ended.in_scope(self.turn.readers.scope)
         rows = ended.exclude(pk__in=vetoed_memos(self.turn)).order_by("-held_until", "-pk")
         fields = ("text", "person__display_name", "person__external_id", "held_until")
         return [

@@ -33,17 +33,20 @@ def part(section: str, **variables: Any) -> list[Item]:
     return [_item(section, text, section)] if text else []
 
 
-def line(candidate: Candidate, at: datetime) -> Item:
+def line(candidate: Candidate, at: datetime, scope: str | None) -> Item:
+    elsewhere = candidate.item.scope if candidate.item.scope != scope else ""
     if candidate.is_memo:
         memo = candidate.memo
         due = _time(memo.due_at, at) if memo.due_at else None
-        text = render("memo", memo=memo, said=_time(memo.last_reinforced_at, at), due=due)
+        said = _time(memo.last_reinforced_at, at)
+        text = render("memo", memo=memo, said=said, due=due, elsewhere=elsewhere)
     else:
         text = render(
             "message",
             message=candidate.message,
             text=candidate.text,
             slot=candidate.slot,
+            elsewhere=elsewhere,
             said=_time(candidate.message.at, at),
             outdated=candidate.hit and candidate.hit.outdated,
             changes=candidate.changes,

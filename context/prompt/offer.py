@@ -38,9 +38,9 @@ def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
     required = [Item(system, wrapping, source="system")]
     own, others, spare = _instructions(turn, curated.instructions)
     required += own
-    essential = [line(c, turn.at) for c in curated.open_loops if c.is_standing]
+    essential = [line(c, turn.at, turn.readers.scope) for c in curated.open_loops if c.is_standing]
     essential += [*others, *part("rules")]
-    essential += [line(c, turn.at) for c in curated.memos if c.is_standing]
+    essential += [line(c, turn.at, turn.readers.scope) for c in curated.memos if c.is_standing]
     summary = part("summary", summary=material.background.summary)
     retrieved = _retrieved(turn, material)
     sections = {item.section for item in chain(required, essential, summary, retrieved, spare)} - {
@@ -67,19 +67,27 @@ def _instructions(
     others: list[Item] = []
     for candidate in instructions:
         is_own = candidate.memo.person in (None, turn.speaker)
-        (own if is_own else others).append(line(candidate, turn.at))
+        (own if is_own else others).append(line(candidate, turn.at, turn.readers.scope))
     firm = FIRM_INSTRUCTIONS
     return own[:firm], others[:firm], own[firm:] + others[firm:]
 
 
 def _retrieved(turn: Turn, material: Material) -> list[Item]:
     curated, background, at = material.curated, material.background, turn.at
-    memos = [line(candidate, at) for candidate in curated.memos if not candidate.is_standing]
-    messages = [line(candidate, at) for candidate in curated.recalled]
+    memos = [
+        line(candidate, at, turn.readers.scope)
+        for candidate in curated.memos
+        if not candidate.is_standing
+    ]
+    messages = [line(candidate, at, turn.readers.scope) for candidate in curated.recalled]
     themes = background.prior_themes
     last_met = age_in_words(themes.last_session_at, at) if themes.last_session_at else ""
     return [
-        *(line(candidate, at) for candidate in curated.open_loops if not candidate.is_standing),
+        *(
+            line(candidate, at, turn.readers.scope)
+            for candidate in curated.open_loops
+            if not candidate.is_standing
+        ),
         *part("corrections", corrections=material.guidance),
         *memos[:BEST_MEMOS],
         *messages[:1],

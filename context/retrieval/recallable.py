@@ -15,7 +15,10 @@ AGREED = (Kind.AGREEMENT, Kind.EXPERIMENT)
 
 
 def usable_memos(readers: Readers | AnyReaders, *, agreements: bool = True) -> MemoQuerySet:
-    memos = Memo.objects.visible_to(readers).active().select_related("person", "audience")
+    memos = Memo.objects.visible_to(readers).in_scope(readers.scope).active()
+    # With no scope everything is recalled, but no one project's instructions are obeyed.
+    memos = memos.filter(~Q(kind=Kind.INSTRUCTION) | Q(scope="") | Q(scope=readers.scope))
+    memos = memos.select_related("person", "audience")
     return memos if agreements else memos.exclude(kind__in=AGREED)
 
 

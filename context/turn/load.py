@@ -26,6 +26,7 @@ def load_turn(workspace: Workspace, request: ContextRequest) -> Turn:
     message = _find_message(request, session, speaker, readers)
     if message and speaker is None and message.person:
         speaker, people = message.person, [*people, message.person]
+    readers = readers.within(request.scope or getattr(message or session, "scope", None))
     history = History(current=message)
     if session:
         said = CurrentMessage(message, speaker.pk if speaker else None, request.text)

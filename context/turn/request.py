@@ -10,6 +10,7 @@ class ContextRequest:
     person: str | None = None
     session: str | None = None
     audience: list[str] | str | None = None
+    scope: str | None = None
     text: str = ""
     message: str | None = None
     system: str = ""

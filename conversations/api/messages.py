@@ -33,9 +33,15 @@ class MessagesView(WorkspaceView):
     def post(self, request: Request) -> Response:
         """Store messages: all of them, or none."""
         body = self.body(MessagesInSerializer)
-        messages = [services.NewMessage(**message) for message in body["messages"]]
+        messages = [
+            services.NewMessage(**{"person": body.get("person")} | message)
+            for message in body["messages"]
+        ]
         stored = services.store_messages(
-            workspace=self.workspace, session=body.get("session"), messages=messages
+            workspace=self.workspace,
+            session=body.get("session"),
+            messages=messages,
+            scope=body.get("scope", ""),
         )
         answer: dict[str, Any] = {"messages": [{"id": message.id} for message in messages]}
         if self.query["wait"]:

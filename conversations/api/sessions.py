@@ -11,7 +11,15 @@ from conversations.api.message_serializers import MessageRefSerializer
 from conversations.api.readers import AsPerson, PageAsPerson, list_readers, named_reader
 from conversations.models import Session
 from conversations.selectors import get_message, get_person, get_session
-from core.api import ChoiceField, IdField, MetadataField, StrictSerializer, WorkspaceView, page_of
+from core.api import (
+    ChoiceField,
+    IdField,
+    MetadataField,
+    ScopeField,
+    StrictSerializer,
+    WorkspaceView,
+    page_of,
+)
 from core.errors import Invalid, NotFound
 
 
@@ -22,6 +30,7 @@ class BranchSerializer(StrictSerializer):
 
 class SessionChangeSerializer(StrictSerializer):
     kind = ChoiceField(Session.Kind.choices, required=False, help_text="It never changes.")
+    scope = ScopeField(help_text="The default for its later messages.")
     stage = serializers.IntegerField(min_value=0, max_value=4, required=False, allow_null=True)
     linked_session = IdField(
         required=False, allow_null=True, help_text="For a reflection: its partner session."
@@ -39,6 +48,7 @@ class SessionSerializer(serializers.Serializer):
     id = serializers.CharField(source="external_id")
     kind = serializers.ChoiceField(Session.Kind.choices)
     people = serializers.SerializerMethodField()
+    scope = ScopeField(required=True)
     stage = serializers.IntegerField(allow_null=True)
     last_mode = serializers.CharField(allow_blank=True)
     last_emotion = EmotionSerializer(allow_null=True)

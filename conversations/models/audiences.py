@@ -1,7 +1,7 @@
 """Who may see what. The visibility rule is `AudienceQuerySet.including`, and nothing else."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 from django.contrib.postgres.fields import ArrayField
@@ -23,6 +23,8 @@ class Readers:
     workspace: Workspace
     people: frozenset[int] | None = None
     names: tuple[str, ...] = ()
+    #: What they are working on. It narrows what is recalled, and has no part in what is visible.
+    scope: str | None = None
 
     def __post_init__(self) -> None:
         # "All of them may see it" would be true of everything.
@@ -34,6 +36,9 @@ class Readers:
         names = {person.pk: person.external_id for person in people}
         return cls(workspace, frozenset(names), tuple(sorted(names.values())))
 
+    def within(self, scope: str | None) -> Self:
+        return replace(self, scope=scope or None)
+
     @property
     def label(self) -> str | list[str]:
         return "workspace" if self.people is None else list(self.names)
@@ -42,7 +47,7 @@ class Readers:
     def params(self) -> dict[str, Any]:
         """Their values, for a prepared query that was written for `ANY_READERS`."""
         people = None if self.people is None else list(self.people)
-        return {"workspace": self.workspace.pk, "people": people}
+        return {"workspace": self.workspace.pk, "people": people, "scope": self.scope}
 
     def are_only(self, person: Person | None) -> bool:
         """Whether what is private to this person, such as their profile, may be used."""
@@ -52,6 +57,7 @@ class Readers:
 class AnyReaders:
     """Stands in for readers in a prepared query."""
 
+    scope = Param("scope")
     # No array contains NULL, so the rule holds for the whole workspace too.
     params: dict[str, Any] = {"workspace": Param("workspace"), "people": Param("people")}
 
@@ -68,7 +74,7 @@ class AudienceQuerySet(models.QuerySet["Audience"]):
         return self.filter(rule, workspace=workspace)
 
     def visible_to(self, readers: Readers | AnyReaders) -> Self:
-        return self.including(**readers.params)
+        return self.including(readers.params["workspace"], readers.params["people"])
 
 
 class Audience(models.Model):

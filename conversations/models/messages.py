@@ -5,8 +5,9 @@ from django.db import models
 from django.db.models import F, Min, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
-from conversations.models.audiences import AnyReaders, Audience, Readers, VisibleQuerySet
+from conversations.models.audiences import AnyReaders, Audience, Readers
 from conversations.models.people import Person
+from conversations.models.scopes import ScopedQuerySet, scope_field
 from conversations.models.sessions import Session
 from core.models import Workspace
 from core.text import digest
@@ -15,10 +16,10 @@ from core.text import digest
 ANSWERING = ("assistant", "tool")
 
 
-class MessageQuerySet(VisibleQuerySet["Message"]):
+class MessageQuerySet(ScopedQuerySet["Message"]):
     def recallable_by(self, readers: Readers | AnyReaders) -> Self:
         """What may go into a search result, a summary or a prompt."""
-        return self.visible_to(readers).filter(withheld=False)
+        return self.visible_to(readers).in_scope(readers.scope).filter(withheld=False)
 
     def before(self, message: "Message") -> Self:
         """Earlier messages of its session. Messages of one instant stand in order of arrival."""
@@ -71,7 +72,13 @@ class Message(models.Model):
         help_text="Who said it or, in other roles than user, whom it addresses.",
     )
     audience = models.ForeignKey(Audience, models.RESTRICT, related_name="messages", db_index=False)
+    scope = scope_field()
+    name = models.CharField(
+        max_length=255, blank=True, default="", db_default="", help_text="Of an agent or a tool."
+    )
     text = models.TextField()
+    tool_calls = models.JSONField(default=list, db_default=[], blank=True)
+    tool_call_id = models.CharField(max_length=255, blank=True, default="", db_default="")
     at = models.DateTimeField()
     shared = models.BooleanField(default=False)
     emotion = models.JSONField(null=True, blank=True, help_text="primary, intensity (0-10), energy")

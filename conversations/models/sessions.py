@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from conversations.models.audiences import Readers
 from conversations.models.people import Person
+from conversations.models.scopes import scope_field
 from core.models import Workspace
 from core.prepared import Param, prepared
 
@@ -32,6 +33,7 @@ class Session(models.Model):
     external_id = models.CharField("id", max_length=255)
     kind = models.CharField(max_length=16, choices=Kind, editable=False)
     people = models.ManyToManyField(Person, blank=True, related_name="sessions")
+    scope = scope_field()
     stage = models.PositiveSmallIntegerField(null=True, blank=True)
     last_mode = models.CharField(max_length=32, blank=True)
     last_emotion = models.JSONField(

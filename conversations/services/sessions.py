@@ -23,6 +23,7 @@ def create_session(
     id: str | None = None,
     kind: str | None = None,
     people: Sequence[str] | None = None,
+    scope: str = "",
     stage: int | None = None,
     branched_from: Message | None = None,
     linked_session: Session | None = None,
@@ -31,12 +32,14 @@ def create_session(
     """The session, and whether it is new. Asking for the same one again changes nothing."""
     if branched_from:
         kind, people = _inherited(branched_from, kind, people)
+        scope = scope or branched_from.scope
     kind, names = kind or Kind.CHAT, sorted(set(people or ()))
     _check_people(kind, names)
     members = ensure_people(workspace=workspace, ids=names).values()
     _check_link(kind, names, linked_session)
     asked = Session(
         kind=kind,
+        scope=scope,
         stage=stage,
         branched_from=branched_from,
         is_thread=bool(branched_from),
@@ -44,7 +47,8 @@ def create_session(
         linked_session=linked_session,
         metadata=metadata or {},
     )
-    fields = ("kind", "stage", "branched_from", "is_thread", "parent", "linked_session", "metadata")
+    links = ("branched_from", "is_thread", "parent", "linked_session")
+    fields = ("kind", "scope", "stage", *links, "metadata")
     fingerprint = _fingerprint(asked, names)
     session, created = workspace.sessions.get_or_create(
         external_id=id or uuid.uuid4().hex,
@@ -61,7 +65,7 @@ def create_session(
 
 @transaction.atomic
 def update_session(*, session: Session, **changes: Any) -> Session:
-    """Takes stage, last_mode, last_emotion, linked_session and metadata."""
+    """Takes scope, stage, last_mode, last_emotion, linked_session and metadata."""
     if changes.pop("kind", session.kind) != session.kind:
         raise Invalid("kind", "A session's kind never changes.")
     if changes.get("linked_session"):
@@ -114,7 +118,8 @@ def _names(session: Session) -> list[str]:
 
 def _fingerprint(session: Session, names: list[str]) -> str:
     links = (session.branched_from_id, session.linked_session_id)
-    return digest(session.kind, names, session.stage, links, session.metadata)
+    scope = [session.scope] if session.scope else []  # Fingerprints from before scopes hold.
+    return digest(session.kind, names, session.stage, links, session.metadata, *scope)
 
 
 def _inherited(

@@ -1,7 +1,7 @@
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -30,6 +30,10 @@ class NewMessage:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     role: str = Message.Role.USER
     person: str | None = None
+    scope: str = ""
+    name: str = ""
+    tool_calls: list[dict[str, Any]] = field(default_factory=list)
+    tool_call_id: str = ""
     at: datetime | None = None
     shared: bool = False
     emotion: dict[str, Any] | None = None
@@ -49,9 +53,14 @@ def store_messages(
     workspace: Workspace,
     session: str | None,
     messages: Sequence[NewMessage],
+    scope: str = "",
     priority: Priority | None = None,
 ) -> Stored:
-    """Store all of them or none. Those already stored, or stored and deleted, are passed over."""
+    """Store all of them or none. Those already stored, or stored and deleted, are passed over.
+
+    `scope` is for those that have none of their own, and for the session if this starts it.
+    """
+    messages = [replace(message, scope=message.scope or scope) for message in messages]
     if priority is None:
         priority = _priority_of(messages)
     # The lock comes first: a deletion that held it has left its tombstones by the time we look.
@@ -66,7 +75,7 @@ def store_messages(
     if not session:
         _lock_people(workspace, messages)
     elif row is None:
-        row = _start_chat(workspace, session, names)
+        row = _start_chat(workspace, session, names, scope)
     created = Message.objects.bulk_create(_unseen(workspace, row, fresh, people), batch_size=500)
     if created:
         _withhold_late_answers(created)
@@ -113,7 +122,7 @@ def _not_deleted(
     return {index: message for index, message in enumerate(messages) if keys[index] not in deleted}
 
 
-def _start_chat(workspace: Workspace, id: str, names: set[str]) -> Session | None:
+def _start_chat(workspace: Workspace, id: str, names: set[str], scope: str) -> Session | None:
     if len(names) != 1:
         raise Invalid(
             "session",
@@ -122,7 +131,7 @@ def _start_chat(workspace: Workspace, id: str, names: set[str]) -> Session | Non
         )
     # If another request has just created it, its people decide who may write.
     with suppress(Conflict):
-        create_session(workspace=workspace, id=id, people=list(names))
+        create_session(workspace=workspace, id=id, people=list(names), scope=scope)
     return _lock_session(workspace, id)
 
 
@@ -168,7 +177,11 @@ def _draft(
         external_id=new.id,
         role=new.role,
         person=person,
+        scope=new.scope or (session.scope if session else ""),
+        name=new.name,
         text=new.text,
+        tool_calls=new.tool_calls,
+        tool_call_id=new.tool_call_id,
         at=new.at or now,
         shared=new.shared,
         emotion=new.emotion,
@@ -183,7 +196,8 @@ def _check_same(stored: Message, sent: Message, new: NewMessage, field: str) -> 
     content = ("role", "text", "shared", "emotion", "metadata")
     as_edited = all(getattr(stored, name) == getattr(sent, name) for name in content)
     as_edited &= sent.person_id in (None, stored.person_id)
-    if not (as_edited or stored.fingerprint == sent.fingerprint) or new.at not in (None, stored.at):
+    same_place = new.at in (None, stored.at) and new.scope in ("", stored.scope)
+    if not (same_place and (as_edited or stored.fingerprint == sent.fingerprint)):
         raise Conflict(field, f"Message {new.id!r} exists with other content.")
 
 

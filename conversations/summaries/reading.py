@@ -3,10 +3,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Func, IntegerField, Q, QuerySet
+from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, QuerySet
 
 from conversations.audiences import ANY_READERS, Readers, fingerprint_of
-from conversations.models import Session, SessionThemes, Summary
+from conversations.models import Message, Session, SessionThemes, Summary
+from conversations.models.scopes import in_scope
 from conversations.summaries.words import stem
 from core.prepared import Param, prepared
 
@@ -23,7 +24,7 @@ class PriorThemes:
 
 def summary_for(session: Session, readers: Readers) -> Summary | None:
     """Of the summaries that they may see, the one that covers most."""
-    return _widest_summary().first(**readers.params, session=session.pk)
+    return _widest_summary(scoped=bool(readers.scope)).first(**readers.params, session=session.pk)
 
 
 def themes_for(session: Session, readers: Readers) -> list[str]:
@@ -36,13 +37,14 @@ def prior_themes(readers: Readers, session: Session | None, at: datetime) -> Pri
     """Themes of earlier sessions among the same people: recurring ones first, then recent ones."""
     company = fingerprint_of(_company(readers, session))
     values = readers.params | {"company": company, "at": at, "but": session.pk if session else 0}
-    rows = _latest_themes().all(**values)
+    scoped = bool(readers.scope)
+    rows = _latest_themes(scoped=scoped).all(**values)
     by_session: dict[int, dict[str, str]] = {}
     for session_id, themes, _ in rows:
         by_session.setdefault(session_id, {}).update({_key(theme): theme for theme in themes})
     counts = Counter(key for themes in by_session.values() for key in themes)
     wording = {k: theme for themes in reversed(by_session.values()) for k, theme in themes.items()}
-    counted = _session_count().first(**values) if len(rows) == ROWS_READ else None
+    counted = _session_count(scoped=scoped).first(**values) if len(rows) == ROWS_READ else None
     return PriorThemes(
         themes=[wording[key] for key, _ in counts.most_common(THEMES_SHOWN)],
         session_count=counted[0] if counted else len(by_session),
@@ -51,30 +53,37 @@ def prior_themes(readers: Readers, session: Session | None, at: datetime) -> Pri
 
 
 @prepared
-def _widest_summary() -> QuerySet[Summary]:
+def _widest_summary(*, scoped: bool) -> QuerySet[Summary]:
     summaries = Summary.objects.visible_to(ANY_READERS).filter(session=Param("session"))
-    return summaries.order_by("-message_count")[:1]
+    return summaries.filter(_all_in_scope(scoped)).order_by("-message_count")[:1]
 
 
 @prepared
-def _latest_themes() -> QuerySet[SessionThemes, Any]:
-    latest = _earlier().order_by("-last_message_at", _narrowness())[:ROWS_READ]
+def _latest_themes(*, scoped: bool) -> QuerySet[SessionThemes, Any]:
+    latest = _earlier(scoped).order_by("-last_message_at", _narrowness())[:ROWS_READ]
     return latest.values_list("session", "themes", "last_message_at")
 
 
 @prepared
-def _session_count() -> QuerySet[SessionThemes, Any]:
-    counts = _earlier().values("company").annotate(sessions=Count("session", distinct=True))
+def _session_count(*, scoped: bool) -> QuerySet[SessionThemes, Any]:
+    counts = _earlier(scoped).values("company").annotate(sessions=Count("session", distinct=True))
     return counts.values_list("sessions")
 
 
-def _earlier() -> QuerySet[SessionThemes]:
+def _earlier(scoped: bool) -> QuerySet[SessionThemes]:
     return SessionThemes.objects.visible_to(ANY_READERS).filter(
         ~Q(session=Param("but")),
+        _all_in_scope(scoped),
         company__workspace=Param("workspace"),
         company__fingerprint=Param("company"),
         last_message_at__lte=Param("at"),
     )
+
+
+def _all_in_scope(scoped: bool) -> Q:
+    """What is distilled from a session mixes its messages, so all of them have to be in scope."""
+    messages = Message.objects.filter(session=OuterRef("session"))
+    return ~Q(Exists(messages.exclude(in_scope(ANY_READERS.scope)))) if scoped else Q()
 
 
 def _company(readers: Readers, session: Session | None) -> frozenset[int] | None:

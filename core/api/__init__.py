@@ -1,5 +1,5 @@
 from core.api import converters  # noqa: F401
-from core.api.fields import ChoiceField, IdField, MetadataField, TextField, TimeField
+from core.api.fields import ChoiceField, IdField, MetadataField, ScopeField, TextField, TimeField
 from core.api.pagination import PageQuery, page_of
 from core.api.serializers import StrictSerializer
 from core.api.views import WorkspaceView
@@ -9,6 +9,7 @@ __all__ = [
     "IdField",
     "MetadataField",
     "PageQuery",
+    "ScopeField",
     "StrictSerializer",
     "TextField",
     "TimeField",

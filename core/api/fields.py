@@ -37,6 +37,20 @@ class IdField(serializers.CharField):
         return value
 
 
+class ScopeField(IdField):
+    """The API's null is a row's empty string."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        about = "A project, an app or an agent."
+        super().__init__(**{"required": False, "allow_null": True, "help_text": about, **kwargs})
+
+    def run_validation(self, data: Any = serializers.empty) -> str:
+        return super().run_validation(data) or ""
+
+    def to_representation(self, value: str) -> Any:
+        return value or None
+
+
 class TextField(serializers.CharField):
     """Someone's words, kept as written. `limit` names the policy's limit on their length."""
 

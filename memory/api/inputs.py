@@ -5,7 +5,15 @@ from rest_framework import serializers
 
 from conversations.api.fields import AudienceField
 from conversations.api.readers import PageAsPerson
-from core.api import ChoiceField, IdField, MetadataField, StrictSerializer, TextField, TimeField
+from core.api import (
+    ChoiceField,
+    IdField,
+    MetadataField,
+    ScopeField,
+    StrictSerializer,
+    TextField,
+    TimeField,
+)
 from memory.models import Memo
 
 
@@ -20,6 +28,7 @@ class MemoDetailsSerializer(StrictSerializer):
     priority = ChoiceField(Memo.Priority.choices, required=False)
     due_at = TimeField(required=False, allow_null=True)
     pinned = serializers.BooleanField(required=False)
+    scope = ScopeField()
     metadata = MetadataField(required=False)
     audience = AudienceField(required=False)
 
@@ -47,4 +56,5 @@ class MemoQuery(PageAsPerson):
     kind = ChoiceField(Memo.Kind.choices, required=False)
     fact_type = ChoiceField(Memo.FactType.choices, required=False)
     state = ChoiceField(Memo.State.choices, required=False)
+    scope = ScopeField(help_text="Only memos of this scope, and those that have none.")
     subject = IdField(required=False, help_text="Only memos about this person.")

@@ -36,9 +36,9 @@ class MemosView(WorkspaceView):
     @extend_schema(operation_id="memos_list", responses=page_of(MemoSerializer))
     def get(self, request: Request) -> Response:
         """The memos that `person` may see or, with none named, that everyone may."""
-        readers = list_readers(self)
+        readers = list_readers(self).within(self.query.get("scope"))
         filters = {FILTERS[name]: value for name, value in self.query.items() if name in FILTERS}
-        memos = Memo.objects.visible_to(readers).filter(**filters)
+        memos = Memo.objects.visible_to(readers).in_scope(readers.scope).filter(**filters)
         if self.query["status"] != "all":
             memos = memos.filter(status=self.query["status"])
         return self.page(memos, MemoSerializer, readers=readers)

@@ -32,7 +32,7 @@ PLAIN_FIELDS = (
     "source",
     "reinforcement_count",
 )
-OPTIONAL_FIELDS = ("fact_type", "state", "loop_type", "priority")
+OPTIONAL_FIELDS = ("fact_type", "state", "loop_type", "priority", "scope")
 TIME_FIELDS = ("due_at", "held_from", "held_until", "last_reinforced_at", "created_at")
 TIME = serializers.DateTimeField()
 
@@ -119,6 +119,7 @@ class MemoSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(Memo.Kind.choices)
     person = serializers.CharField(allow_null=True, help_text="Its subject.")
     audience = AudienceField()
+    scope = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(Memo.Status.choices)
     strength = serializers.FloatField()
     confidence = serializers.FloatField()

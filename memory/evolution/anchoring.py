@@ -33,7 +33,7 @@ def create_memo(said: Said, encoding: Encoding) -> Memo:
         held_from=said.at,
         last_reinforced_at=said.at,
         **{name: getattr(said.statement, name) for name in STATEMENT_FIELDS},
-        **said.memo_fields,
+        **said.memo_fields | {"scope": said.scope},
     )
     lifecycle.fit_to_kind(memo)
     memo.closed_at = said.at if memo.state == Memo.State.DONE else None
@@ -96,6 +96,7 @@ def _anchor(memo: Memo, said: Said, encoding: Encoding, **fields: object) -> Non
         person=said.person,
         message=said.message,
         said_at=said.at,
+        metadata=said.memo_fields.get("metadata"),
         topics=list(said.statement.topics),
         attribute_keys=encoding.keys,
         **fields,

@@ -48,7 +48,7 @@ def _within_reach(said: Said) -> QuerySet[Memo]:
     subject = Q(person=said.person)
     if said.statement.kind == Memo.Kind.NOTE:
         subject |= Q(kind=Memo.Kind.NOTE)
-    memos = said.workspace.memos.filter(subject).exclude(held_until__lte=said.at)
+    memos = said.workspace.memos.filter(subject, scope=said.scope).exclude(held_until__lte=said.at)
     if (people := said.audience.people) is None:
         return memos
     audiences = Audience.objects.filter(workspace=said.workspace)

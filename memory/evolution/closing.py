@@ -1,5 +1,5 @@
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 
 from conversations.locks import lock_sources
 from conversations.models import Message
@@ -10,6 +10,7 @@ from memory.evolution.judge import completed
 from memory.history import Cause
 from memory.locks import lock_memos
 from memory.models import Memo
+from memory.models.memos import MemoQuerySet
 
 OPEN_ITEMS_CHECKED = 50
 LATER_MESSAGES_CHECKED = 100
@@ -19,6 +20,7 @@ def close_finished(message: Message) -> None:
     """Close the goals and loops that a message reports done, whether or not it yields a memo."""
     open_items = (
         _open_items()
+        .in_scope(message.scope)
         .filter(person=message.person, last_reinforced_at__lte=message.at)
         .exclude(reinforcements__message=message)
         .order_by("-last_reinforced_at")[:OPEN_ITEMS_CHECKED]
@@ -37,6 +39,8 @@ def close_if_overtaken(memo: Memo) -> None:
         .select_related("audience")
         .order_by("at", "pk")
     )
+    if item.scope:
+        later = later.in_scope(item.scope)
     # Messages of one instant were said in the order in which they were stored.
     if last := item.reinforcements.aggregate(last=Max("message"))["last"]:
         later = later.exclude(at=item.last_reinforced_at, pk__lt=last)
@@ -45,7 +49,7 @@ def close_if_overtaken(memo: Memo) -> None:
             return
 
 
-def _open_items() -> QuerySet[Memo]:
+def _open_items() -> MemoQuerySet:
     items = Memo.objects.filter(state=Memo.State.ACTIVE, held_until=None, pinned=False)
     return items.select_related("audience")
 

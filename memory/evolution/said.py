@@ -42,6 +42,10 @@ class Said:
     operator: str = ""
     memo_fields: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def scope(self) -> str:
+        return self.message.scope if self.message else self.memo_fields.get("scope", "")
+
 
 class Action(StrEnum):
     CREATE_NEW = "create_new"

@@ -61,6 +61,7 @@ def _watching(reply: Message) -> list[Memo]:
         Q(person=reply.person) | Q(kind__in=COMMON_KINDS),
         subscriptions__thread=reply.session,
         source_audience=reply.audience,
+        scope=reply.scope,
         held_until=None,
     ).exclude(reinforcements__message=reply)
     recent = memos.order_by("-last_reinforced_at")[: reply.workspace.policy.memos.candidates]

@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from conversations.models import Audience, Message
+from conversations.models import Message
 from conversations.models.audiences import AnyReaders, Readers
 from memory.models.memos import Memo
 
@@ -15,7 +15,7 @@ class LaterLinkQuerySet(models.QuerySet["LaterLink"]):
 
     def visible_to(self, readers: Readers | AnyReaders) -> Self:
         """A link is as private as its message, whoever may see the memo."""
-        return self.standing().filter(message__audience__in=Audience.objects.visible_to(readers))
+        return self.standing().filter(message__in=Message.objects.recallable_by(readers))
 
 
 class LaterLink(models.Model):

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from conversations.models import Audience, Message, Person
-from conversations.models.audiences import VisibleQuerySet
+from conversations.models.scopes import ScopedQuerySet, scope_field
 from core.models import Workspace
 from memory.strength import Standing, Strength, strength_of
 
@@ -18,7 +18,7 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
-class MemoQuerySet(VisibleQuerySet["Memo"]):
+class MemoQuerySet(ScopedQuerySet["Memo"]):
     def active(self) -> Self:
         return self.filter(status=Memo.Status.ACTIVE)
 
@@ -90,6 +90,7 @@ class Memo(models.Model):
         related_name="+",
         help_text="Who may see its sources and history. Sharing widens only `audience`.",
     )
+    scope = scope_field()
     metadata = models.JSONField(default=dict, blank=True)
     source = models.CharField(max_length=16, choices=Source, default=Source.CONVERSATION)
     attribute_keys = ArrayField(models.TextField(), default=list, editable=False)

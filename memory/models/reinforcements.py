@@ -32,6 +32,9 @@ class Reinforcement(models.Model):
     llm_verified = models.BooleanField(default=False)
     weight = models.FloatField(default=1)
     said_at = models.DateTimeField()
+    metadata = models.JSONField(
+        null=True, blank=True, help_text="What a client wrote it with. A message has its own."
+    )
     shapes_text = models.BooleanField(default=False, help_text="The memo's wording came from it.")
     # Kept so that a memo can be rebuilt from this statement at once, with no model to call.
     topics = ArrayField(models.CharField(max_length=200), default=list, blank=True)

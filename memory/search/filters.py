@@ -7,7 +7,8 @@ from django.core.exceptions import EmptyResultSet
 from django.db.models import Exists, OuterRef, Q
 
 from conversations.audiences import Readers
-from conversations.models import Message
+from conversations.models import Audience, Message
+from conversations.models.scopes import in_scope
 from core.prepared import substitute
 from memory.models import Memo, Reinforcement
 from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
@@ -27,17 +28,19 @@ def condition(corpus: Corpus, query: Query, readers: Readers) -> Q:
     time = corpus.time_field
     shared = _given(
         **{f"{time}__gte": query.since, f"{time}__lt": query.until, f"{time}__lte": query.as_of},
-        metadata__contains=query.metadata,
     )
+    shared &= in_scope(readers.scope)
     if corpus is MESSAGES:
-        return shared & query.messages & _given(session__external_id__in=query.in_sessions)
+        own = _given(session__external_id__in=query.in_sessions, metadata__contains=query.metadata)
+        return shared & query.messages & own
     own = _given(
         kind__in=query.kinds,
         fact_type__in=query.fact_types,
         state=query.state,
         status__in=query.statuses,
     )
-    return shared & query.memos & own & _holds(query) & _said_in(query, readers)
+    sources = _said_in(query, readers) & _has_metadata(query, readers)
+    return shared & query.memos & own & _holds(query) & sources
 
 
 def as_sql(corpus: Corpus, condition: Q) -> tuple[str, dict[str, Any]]:
@@ -76,6 +79,19 @@ def _said_in(query: Query, readers: Readers) -> Q:
     # A shared memo must not give away which of its owner's sessions it came from.
     sources = Message.objects.visible_to(readers).filter(session__external_id__in=query.in_sessions)
     return Q(Exists(Reinforcement.objects.filter(memo=OuterRef("pk"), message__in=sources)))
+
+
+def _has_metadata(query: Query, readers: Readers) -> Q:
+    """Its own, or that of a source that the readers may see."""
+    if (wanted := query.metadata) is None:
+        return Q()
+    seen = Audience.objects.visible_to(readers)
+    sources = Reinforcement.objects.filter(
+        Q(metadata__contains=wanted, memo__source_audience__in=seen)
+        | Q(message__metadata__contains=wanted, message__audience__in=seen),
+        memo=OuterRef("pk"),
+    )
+    return Q(metadata__contains=wanted) | Q(Exists(sources))
 
 
 def _given(**lookups: Any) -> Q:

@@ -6,7 +6,15 @@ from rest_framework import serializers
 from conversations.api.fields import AudienceField
 from conversations.audiences import Readers
 from conversations.models import Message
-from core.api import ChoiceField, IdField, MetadataField, StrictSerializer, TextField, TimeField
+from core.api import (
+    ChoiceField,
+    IdField,
+    MetadataField,
+    ScopeField,
+    StrictSerializer,
+    TextField,
+    TimeField,
+)
 from memory.api.serializers import represent_memos
 from memory.models import Memo
 from memory.search.corpora import CORPORA
@@ -30,6 +38,7 @@ class SearchSerializer(StrictSerializer):
     person = IdField(required=False, help_text='Who asks: the "I" of the query.')
     session = IdField(required=False, help_text="Its readers are the default audience.")
     audience = AudienceField(required=False, help_text="Who will read the results.")
+    scope = ScopeField(help_text="It, and what has none. By default, the session's.")
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=10)
     types = OneOrMany(CORPORA)
     at = TimeField(required=False, help_text='What "yesterday" is counted from.')
@@ -37,7 +46,7 @@ class SearchSerializer(StrictSerializer):
     since = TimeField(required=False)
     until = TimeField(required=False, help_text="Not included.")
     in_sessions = serializers.ListField(child=IdField(), max_length=1000, required=False)
-    metadata = MetadataField(required=False, help_text="Results' metadata must contain this.")
+    metadata = MetadataField(required=False, help_text="A result or its source must contain this.")
     kind = OneOrMany(Memo.Kind.values, source="kinds")
     fact_type = OneOrMany(Memo.FactType.values, source="fact_types")
     state = ChoiceField(Memo.State.values, required=False)
@@ -70,6 +79,7 @@ def _message(message: Message) -> dict[str, Any]:
         "id": message.external_id,
         "session": message.session and message.session.external_id,
         "person": message.person and message.person.external_id,
+        "scope": message.scope or None,
         "role": message.role,
         "text": message.text,
         "at": TIME.to_representation(message.at),
@@ -100,6 +110,7 @@ class HitSerializer(serializers.Serializer):
     id = serializers.CharField()
     session = serializers.CharField(allow_null=True)
     person = serializers.CharField(allow_null=True)
+    scope = serializers.CharField(allow_null=True)
     role = serializers.ChoiceField(Message.Role.choices, required=False)
     text = serializers.CharField()
     at = serializers.DateTimeField()

@@ -14,7 +14,7 @@ class SearchView(WorkspaceView):
     def post(self, request: Request) -> Response:
         """Rank the messages and memos that the audience may see."""
         body = self.body(SearchSerializer)
-        who = {name: body.pop(name, None) for name in ("person", "session", "audience")}
+        who = {name: body.pop(name, None) for name in ("person", "session", "audience", "scope")}
         asker, readers = find_asker(self.workspace, **who)
         hits = search(readers, Query(person=asker, **body))
         results = represent_hits(hits, readers)

@@ -73,6 +73,8 @@ def resolve_conflict(
 def _check_mergeable(keep: Memo, other: Memo) -> None:
     if (keep.audience_id, keep.source_audience_id) != (other.audience_id, other.source_audience_id):
         raise errors.Conflict("audience", "Memos merge only within one audience.")
+    if keep.scope != other.scope:
+        raise errors.Conflict("scope", "Memos merge only within one scope.")
     if keep.person_id != other.person_id and {keep.kind, other.kind} != {Memo.Kind.NOTE}:
         raise errors.Conflict("person", "These memos are about different people.")
     if keep.status == Memo.Status.SUPERSEDED:

@@ -27,7 +27,7 @@ def update_memo(
     **changes: Any,
 ) -> Memo:
     """Takes text, topics, kind, fact_type, importance, confidence, state, due_at, priority,
-    loop_type, pinned and metadata. `audience` shares or unshares it."""
+    loop_type, pinned, scope and metadata. `audience` shares or unshares it."""
     check_fields_suit(changes.get("kind", memo.kind), changes)
     keys = None
     if (text := changes.get("text", memo.text)) != memo.text:
@@ -82,6 +82,8 @@ def _edit(
         changed.append("audience")
     if not changed:
         return
+    if "metadata" in changed:
+        memo.reinforcements.update(metadata=None)  # A filter finds it by what was set last.
     lifecycle.fit_to_kind(memo)
     if "state" in changed and memo.state == Memo.State.DONE:
         memo.closed_at = timezone.now()

@@ -17,7 +17,7 @@ from memory.capture import describe
 from memory.evolution import Decision, Receipt, Said, evolve
 from memory.models import Memo
 
-MEMO_FIELDS = ("pinned", "metadata", "state")
+MEMO_FIELDS = ("pinned", "metadata", "state", "scope")
 ONLY_FOR = {
     "fact_type": [Memo.Kind.FACT],
     "loop_type": [Memo.Kind.OPEN_LOOP],
@@ -42,7 +42,7 @@ def write_memo(
     """Put a statement through evolution. What `details` leave out is read from the text.
 
     They are fact_type, importance, confidence, topics, due_at, priority, loop_type, state,
-    pinned and metadata. Call this outside any transaction, since it may wait for the LLM.
+    pinned, scope and metadata. Call this outside any transaction, since it may wait for the LLM.
     """
     if not (person or audience):
         raise Invalid("person", "Name the memo's `person`, its `audience`, or both.")

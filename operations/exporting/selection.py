@@ -11,7 +11,7 @@ from memory.models import Memo
 from operations.exporting.tables import TABLES
 
 # Whoever has left a session keeps its earlier messages, and no view of what it has become.
-SESSION_TODAY = ("people", "stage", "last_mode", "last_emotion", "metadata", "fingerprint")
+SESSION_TODAY = ("people", "scope", "stage", "last_mode", "last_emotion", "metadata", "fingerprint")
 MEMO_SOURCES = ("source_audience", "attribute_keys", "closed_by")
 
 

@@ -58,13 +58,13 @@ TABLES = (
         "sessions",
         Session,
         """external_id kind people stage last_mode last_emotion branched_from is_thread parent
-        linked_session metadata fingerprint created_at""",
+        linked_session scope metadata fingerprint created_at""",
     ),
     Table(
         "messages",
         Message,
         """session external_id role person text at audience shared emotion reactions metadata
-        revision withheld fingerprint""",
+        scope name tool_calls tool_call_id revision withheld fingerprint""",
     ),
     Table(
         "memos",
@@ -72,13 +72,13 @@ TABLES = (
         """external_id text kind fact_type topics person audience source_audience importance
         confidence metadata source attribute_keys status held_from held_until superseded_by pinned
         edited_by_operator state loop_type priority due_at closed_at closed_by reinforcement_count
-        last_reinforced_at refreshed_at decay_rate support strength created_at""",
+        last_reinforced_at refreshed_at decay_rate support strength scope created_at""",
     ),
     Table(
         "reinforcements",
         Reinforcement,
         """memo statement person message leans_on type similarity llm_verified weight said_at
-        shapes_text topics attribute_keys""",
+        shapes_text topics attribute_keys metadata""",
         "memo__workspace",
     ),
     Table(
