@@ -54,7 +54,7 @@ def word_of(match: regex.Match[str], group: str) -> str:
     return fold(match[group] or "") if group in match.re.groupindex else ""
 
 
-def count_of(match: regex.Match[str]) -> int:
+def count_of(match: regex.Match[str], group: str = "count") -> int:
     """The number that COUNT or AMOUNT matched, and 1 if neither did."""
-    word = word_of(match, "count") or word_of(match, "amount") or "1"
+    word = word_of(match, group) or word_of(match, "amount") or "1"
     return NUMBERS.get(word) or AMOUNTS.get(word) or int(word)

@@ -8,6 +8,7 @@ import regex
 from core.language import parse_grammar
 from core.language.dates import find_rewritable
 from core.language.dates.periods import Period
+from core.language.dates.repeats import find_repeat
 from memory.capture.words import CUES, GRAMMAR
 
 ONE_OFF_KINDS = frozenset({"event", "open_loop", "gratitude", "goal", "note"})
@@ -19,6 +20,9 @@ GOVERNED = regex.compile(
     r"(?i)\b(?:on|in|by|for|from|since|until|till|to|of|before|after|over|during|through|than"
     r"|between|early|late) $"
 )
+# "Friday deploys are fine" and "we never deploy on Friday" are about every Friday.
+PLURAL = regex.compile(r"(?i) (?!(?:was|has|does|thanks|works|suits|sounds|looks)\b)\w+[^\Wsiu]s\b")
+PROHIBITION = regex.compile(r"(?i)\b(?:never|don't|do not|no \w+s)\b")
 COPULA = regex.compile(r"(?i) (?:is|was|has|will)\b")
 
 
@@ -65,8 +69,14 @@ def _written_out(before: str, said: str, after: str, period: Period) -> str:
 
 
 def _is_one_off(text: str, match: regex.Match[str], kind: str, direction: int) -> bool:
+    is_weekday = match["weekday"] and not match["day"]
+    if is_weekday and PLURAL.match(text, pos=match.end()):
+        return False
     if kind == "open_loop":
-        return not regex.search(r"(?i)\b(?:every|each)\b", text)
+        repeat = find_repeat(text)
+        return not (repeat and repeat.start <= match.start() < repeat.end)
+    if is_weekday and direction > 0 and PROHIBITION.search(text, endpos=match.start()):
+        return False
     elsewhere = text[: match.start()] + text[match.end() :]
     if CUES["habit"].find(text) or CUES["undated"].find(text) or YEAR.search(elsewhere):
         return False

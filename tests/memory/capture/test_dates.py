@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from memory.capture.dates import due_time, with_dates
+from memory.capture.dates import due_time, schedule_of, with_dates
 
 KYIV = ZoneInfo("Europe/Kyiv")
 WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=KYIV)
@@ -42,6 +42,10 @@ def test_a_date_is_written_out_as_exactly_as_it_was_said(said, kind, written):
         ("I read the book in two days.", "event"),
         ("I fly on 31 February.", "open_loop"),
         ("We agreed that Friday night is date night.", "agreement"),
+        ("friday deploys are fine again", "note"),
+        ("Monday mornings are for planning.", "note"),
+        ("We never deploy on Friday.", "note"),
+        ("Remind me weekly on Monday to water the ferns.", "open_loop"),
         ("The retro is on the last Friday.", "note"),
         ("The logs are in `/var/today`.", "note"),
     ],
@@ -71,6 +75,48 @@ def test_last_month_is_right_on_the_31st():
 )
 def test_a_due_time_is_in_the_speaker_s_zone(text, due):
     assert due_time(text, WEDNESDAY) == datetime(2023, *due, tzinfo=KYIV)
+
+
+@pytest.mark.parametrize(
+    ("when", "first", "rule"),
+    [
+        ("every day at 8am", (5, 25, 8), "DAILY;BYHOUR=8;BYMINUTE=0"),
+        ("every night", (5, 24, 20), "DAILY;BYHOUR=20;BYMINUTE=0"),
+        ("every morning and evening", (5, 24, 19), "DAILY;BYHOUR=9,19;BYMINUTE=0"),
+        ("twice a day", (5, 24, 21), "DAILY;BYHOUR=9,21;BYMINUTE=0"),
+        (
+            "daily at 8am and 8:30pm",
+            (5, 24, 20, 30),
+            "DAILY;BYHOUR=8,20;BYMINUTE=0,30;BYSETPOS=1,4",
+        ),
+        ("every other day at 7", (5, 25, 7), "DAILY;INTERVAL=2;BYHOUR=7;BYMINUTE=0"),
+        ("every 8 hours", (5, 24, 20), "HOURLY;INTERVAL=8"),
+        ("on Mondays and Fridays at 6", (5, 26, 18), "WEEKLY;BYDAY=MO,FR;BYHOUR=18;BYMINUTE=0"),
+        ("every Sunday night", (5, 28, 20), "WEEKLY;BYDAY=SU;BYHOUR=20;BYMINUTE=0"),
+        ("every other Tuesday", (5, 30, 9), "WEEKLY;INTERVAL=2;BYDAY=TU;BYHOUR=9;BYMINUTE=0"),
+        ("every weekday", (5, 25, 9), "WEEKLY;BYDAY=MO,TU,WE,TH,FR;BYHOUR=9;BYMINUTE=0"),
+        ("on the 1st of every month", (6, 1, 9), "MONTHLY;BYMONTHDAY=1;BYHOUR=9;BYMINUTE=0"),
+        ("the last Friday of each month", (5, 26, 9), "MONTHLY;BYDAY=-1FR;BYHOUR=9;BYMINUTE=0"),
+        ("every year on 3 June", (6, 3, 9), "YEARLY;BYHOUR=9;BYMINUTE=0"),
+        ("every day for a week", (5, 25, 9), "DAILY;BYHOUR=9;BYMINUTE=0;UNTIL=20230531"),
+        ("daily from Monday until 2 June", (5, 29, 9), "DAILY;BYHOUR=9;BYMINUTE=0;UNTIL=20230602"),
+    ],
+)
+def test_a_reminder_that_recurs_gets_a_rule(when, first, rule):
+    schedule = schedule_of(f"Remind me {when} to take 2.50 mg.", WEDNESDAY)
+    assert schedule == (datetime(2023, *first, tzinfo=KYIV), f"FREQ={rule}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I must send the weekly report by Friday.",
+        "I must check every invoice on Friday.",
+        "I must swim three times a week.",
+    ],
+)
+def test_what_only_sounds_recurring_gets_no_rule(text):
+    assert schedule_of(text, WEDNESDAY).repeat == ""
 
 
 def test_a_task_with_no_time_is_never_due():
