@@ -18,7 +18,7 @@ CUES: list[tuple[ReferenceType, str, Phrases]] = [
 ]
 NAME = re.compile(
     r"\b(?:with|told|tell|asked|ask|called|call|met|saw) (?P<object>[A-Z][a-z]+)\b"
-    r"|\b(?P<subject>[A-Z][a-z]+) (?:said|says|told|called|asked|thinks|requests|promised)\b"
+    r"|\b(?P<subject>[A-Z][a-z]+) (?:said|says|told|called|asked|thinks|wants|promised)\b"
 )
 
 # A pasted document holds no reference, and the ask comes at its start or end.
