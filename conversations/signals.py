@@ -5,8 +5,9 @@ from django.dispatch import Signal
 #: workspace, messages (saved Message rows), priority. Also sent after an edit, share or unshare.
 messages_stored = Signal()
 
-#: workspace, message_ids. Sent before they are edited, reshared, moved or deleted, with their
-#: rows locked. A receiver must remove whatever it derived from them before it returns.
+#: workspace, message_ids, becomes. Sent before they are edited, reshared or deleted, with their
+#: rows locked. A receiver must remove whatever it derived from them before it returns. Unless they
+#: are being deleted there is only one, and `becomes` is that message as it will be saved.
 messages_withdrawn = Signal()
 
 #: workspace, message_ids. Their memo was deleted: they stay, but nothing may repeat them.

@@ -39,10 +39,12 @@ class Original:
     changed: Collection[str] | None = None
 
     @classmethod
-    def of(cls, memo: Memo) -> Self:
-        sources = memo.reinforcements.exclude(message=None).values_list("message", flat=True)
+    def of(cls, memo: Memo, sources: Collection[int] = ()) -> Self:
+        """By default its sources are all the memo's."""
+        spoken = memo.reinforcements.exclude(message=None)
+        sources = sources or set(spoken.values_list("message", flat=True))
         subject = None if memo.kind == Memo.Kind.NOTE else memo.person
-        return cls(memo.text, memo.audience, memo.held_from, subject=subject, sources=set(sources))
+        return cls(memo.text, memo.audience, memo.held_from, subject=subject, sources=sources)
 
 
 def quotations_of(original: Original) -> set[int]:

@@ -34,7 +34,10 @@ def record(
 def wipe_wording(memo_ids: Collection[int]) -> None:
     """Take these memos' words, past and present, out of every history that may quote them."""
     changes = MemoChange.objects.filter(Q(memo__in=memo_ids) | Q(other__in=memo_ids))
-    changes.exclude(action=MemoChange.Action.REBUILT).update(reasoning=WIPED, old_text="")
+    # These give a reason that quotes nothing.
+    plain = (MemoChange.Action.REBUILT, MemoChange.Action.EDITED)
+    changes.exclude(action__in=plain).update(reasoning=WIPED, old_text="")
+    changes.filter(action=MemoChange.Action.EDITED).update(old_text="")
     Conflict.objects.filter(Q(older__in=memo_ids) | Q(newer__in=memo_ids)).update(reasoning=WIPED)
 
 

@@ -1,11 +1,16 @@
 from datetime import timedelta
 from functools import partial
 
+from django.db import transaction
+
 from conversations.models import Message
 from core.jobs import Priority, job, periodic
 from core.models import Job, Workspace
+from memory import standing
 from memory.decay import decay_workspace
 from memory.ingest import capture_message, uncaptured
+from memory.locks import lock_memos
+from memory.models import Memo
 from memory.recapture.run import recapture
 from memory.search import jobs  # noqa: F401
 
@@ -21,6 +26,14 @@ def capture_messages(ids: list[int]) -> None:
 def recapture_messages(ids: list[int]) -> None:
     for pk, workspace in Message.objects.filter(pk__in=ids).values_list("pk", "workspace"):
         recapture(pk, capture=partial(capture_messages.enqueue, workspace))
+
+
+@job(batch=16, order=6)
+def link_echoes(ids: list[int]) -> None:
+    for pk in ids:
+        with transaction.atomic():
+            for memo in lock_memos(Memo.objects.filter(pk=pk)):
+                standing.link_echoes(memo)
 
 
 @job(order=9)

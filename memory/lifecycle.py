@@ -7,18 +7,22 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Least
 from django.utils import timezone
 
-from memory import signals
+from memory import signals, standing
 from memory.history import Cause, record
-from memory.models import Conflict, Memo, MemoChange
+from memory.models import Conflict, Memo, MemoChange, Reinforcement
 from memory.strength import decay_rate, support_of
+from memory.text_edits import tells_more
 
 Change = MemoChange.Action
 CLOSABLE_KINDS = (Memo.Kind.GOAL, Memo.Kind.OPEN_LOOP)
+HOLDS_AGAIN = Cause("What had replaced it was withdrawn.")
 
 
 def save_measured(memo: Memo, anchors: Sequence[tuple[datetime, float]] | None = None) -> None:
     """Save it with everything that follows from its reinforcements worked out afresh."""
-    anchors = anchors or list(memo.reinforcements.values_list("said_at", "weight"))
+    anchors = anchors or times_stated(memo)
+    if memo.status == Memo.Status.ACTIVE:
+        memo.retired_at = None
     memo.decay_rate = decay_rate(
         kind=memo.kind,
         fact_type=memo.fact_type,
@@ -31,6 +35,23 @@ def save_measured(memo: Memo, anchors: Sequence[tuple[datetime, float]] | None =
     memo.support = support_of(anchors, memo.decay_rate)
     memo.strength = memo.strength_at(timezone.now()).value
     memo.save()
+
+
+def times_stated(memo: Memo) -> list[tuple[datetime, float]]:
+    """Each with its weight. An edit adds no strength, unless it is all that is left."""
+    rows = list(memo.reinforcements.values_list("said_at", "weight", "type"))
+    stated = [row for row in rows if row[2] != Reinforcement.Type.EDIT]
+    return [(at, weight) for at, weight, _ in stated or rows]
+
+
+def reword(memo: Memo, text: str) -> str:
+    """Give it words from a source, unsaved. Returns what its history should add."""
+    reveals = memo.is_shared and tells_more(text, memo.text)
+    memo.text = text
+    if not reveals:
+        return ""
+    memo.audience = memo.source_audience
+    return " It is no longer shared, since nobody has shared its new words."
 
 
 def fit_to_kind(memo: Memo) -> None:
@@ -55,12 +76,25 @@ def supersede(memo: Memo, *, by: Memo | None, at: datetime, cause: Cause) -> Non
     if by:
         record(by, Change.SUPERSEDES, cause, other=memo)
     drop_conflicts(open_conflicts([memo.pk]))
+    standing.link_echoes(memo)
 
 
 def reinstate(memo: Memo, cause: Cause) -> None:
     memo.status, memo.superseded_by, memo.held_until = Memo.Status.ACTIVE, None, None
+    if memo.retired_at:
+        memo.status = Memo.Status.ARCHIVED
     memo.save(update_fields=["status", "superseded_by", "held_until"])
     record(memo, Change.RESTORED, cause)
+
+
+def lose_successor(memo: Memo, successor: Memo) -> None:
+    """It holds again, or else until its successor was itself replaced."""
+    if successor.held_until is None:
+        reinstate(memo, HOLDS_AGAIN)
+        return
+    memo.superseded_by_id, memo.held_until = successor.superseded_by_id, successor.held_until
+    memo.save(update_fields=["superseded_by", "held_until"])
+    standing.link_echoes(memo)
 
 
 def close_by_conversation(

@@ -1,21 +1,45 @@
+from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.dispatch import receiver
+from django.utils import timezone
 
 from conversations import signals
-from conversations.models import Message, Person, Session
+from conversations.models import Audience, Message, Person, Session
+from conversations.models.messages import ANSWERING
 from core.models import Workspace
-from memory.jobs import capture_messages
-from memory.models import Capture
+from memory.jobs import capture_messages, link_echoes
+from memory.models import Capture, Reinforcement
 from memory.search import receivers  # noqa: F401
 from memory.subscriptions import subscribe_thread
-from memory.withdrawal import withdraw_messages, withdraw_person
+from memory.withdrawal import withdraw_for_change, withdraw_messages, withdraw_person
+
+JUST_NOW = timedelta(seconds=2)
 
 
 @receiver(signals.messages_stored)
 def queue_capture(workspace: Workspace, messages: list[Message], priority: int, **_: Any) -> None:
     ids = [message.pk for message in messages if message.role == Message.Role.USER]
     capture_messages.enqueue(workspace.pk, ids, priority=priority)
+
+
+@receiver(signals.messages_stored)
+def queue_late_echoes(
+    workspace: Workspace, messages: list[Message], priority: int, **_: Any
+) -> None:
+    """An answer that is backdated or edited may repeat what has been outdated since."""
+    past = timezone.now() - JUST_NOW
+    if late := [m.at for m in messages if m.role in ANSWERING and (m.at < past or m.revision)]:
+        audiences = Q()
+        readers = Audience.objects.filter(pk__in={message.audience_id for message in messages})
+        for people in readers.values_list("people", flat=True):
+            seen = Audience.objects.including(workspace.pk, people)
+            audiences |= Q(memo__audience__in=seen)
+        outdated = Reinforcement.objects.outdated().filter(audiences, since__gte=min(late))
+        link_echoes.enqueue(
+            workspace.pk, outdated.values_list("memo", flat=True), priority=priority
+        )
 
 
 @receiver(signals.reactions_changed)
@@ -33,8 +57,13 @@ def watch_thread(session: Session, **_: Any) -> None:
 
 
 @receiver(signals.messages_withdrawn)
-def forget_messages(workspace: Workspace, message_ids: list[int], **_: Any) -> None:
-    withdraw_messages(workspace, message_ids)
+def forget_messages(
+    workspace: Workspace, message_ids: list[int], becomes: Message | None = None, **_: Any
+) -> None:
+    if becomes:
+        withdraw_for_change(becomes)
+    else:
+        withdraw_messages(workspace, message_ids)
 
 
 @receiver(signals.person_erasing)

@@ -4,24 +4,53 @@ from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 
-from conversations.models import Audience, Person
+from conversations.models import Audience, Message, Person
+from conversations.services import withhold_messages
 from core.models import Workspace
-from memory import lifecycle
+from memory import lifecycle, standing
 from memory.history import Cause, record, wipe_caused_by, wipe_wording
 from memory.jobs import capture_messages
 from memory.locks import lock_memos
+from memory.mending import Mending
 from memory.models import Capture, LaterLink, Memo, MemoChange, Reinforcement
 from memory.recapture.requests import keep_survivors
 from memory.subscriptions import prune_subscriptions
-
-HOLDS_AGAIN = Cause("What had replaced it was withdrawn.")
+from memory.text_edits import TextEdit
+from memory.withholding import holding_any, repeats_of_messages, seen_beyond
 
 
 def withdraw_messages(workspace: Workspace, ids: Collection[int]) -> None:
+    """They are being deleted."""
+    withhold_messages(workspace=workspace, ids=repeats_of_messages(ids))
+    _lock_derived(ids)
+    if len(ids) == 1:
+        # A reply that was being made from one of its memos has been stored by now.
+        withhold_messages(workspace=workspace, ids=repeats_of_messages(ids))
+    _withdraw(workspace, ids, _anchors_from(ids))
+
+
+def withdraw_for_change(message: Message) -> None:
+    """It is about to be saved with other words or another audience, and captured again."""
+    ids = [message.pk]
+    edit = TextEdit(Message.objects.get(pk=message.pk).text, message.text)
+    repeats = repeats_of_messages(ids)
+    stale = holding_any(repeats, edit.altered_terms)
+    if not message.audience.covers(Audience.objects.get(messages=message)):
+        stale |= seen_beyond(repeats, message.audience)
+    withhold_messages(workspace=message.workspace, ids=stale)
+    _lock_derived(ids)
+    kept = Mending(message, edit).keep(_anchors_from(ids))
+    _withdraw(message.workspace, ids, _anchors_from(ids).exclude(pk__in=kept))
+
+
+def _lock_derived(ids: Collection[int]) -> None:
     keep_survivors([*ids, *_messages_of(_anchors_from(ids))])
     # Memos before anchors: a reply that is joining one of them now will have leaned on these.
     lock_memos(Memo.objects.filter(pk__in=_anchors_from(ids).values("memo")))
-    _drop_anchors(workspace, _anchors_from(ids))
+
+
+def _withdraw(workspace: Workspace, ids: Collection[int], anchors: QuerySet[Reinforcement]) -> None:
+    _drop_anchors(workspace, anchors)
     _reopen(ids)
     LaterLink.objects.filter(message__in=ids).delete()
     wipe_caused_by(ids)
@@ -51,14 +80,10 @@ def withdraw_person(person: Person) -> None:
 
 def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
     for predecessor in lock_memos(memo.predecessors.all()):
-        if not revive_predecessors:
-            Memo.objects.filter(pk=predecessor.pk).update(superseded_by=memo.superseded_by_id)
-        elif memo.held_until:
-            predecessor.superseded_by_id = memo.superseded_by_id
-            predecessor.held_until = memo.held_until
-            predecessor.save(update_fields=["superseded_by", "held_until"])
+        if revive_predecessors:
+            lifecycle.lose_successor(predecessor, memo)
         else:
-            lifecycle.reinstate(predecessor, HOLDS_AGAIN)
+            Memo.objects.filter(pk=predecessor.pk).update(superseded_by=memo.superseded_by_id)
     lifecycle.drop_conflicts(lifecycle.open_conflicts([memo.pk]))
     wipe_wording([memo.pk])
     # These are shown only to those who may see the other memo, which nobody could tell after this.
@@ -83,12 +108,15 @@ def _messages_of(anchors: QuerySet[Reinforcement]) -> list[int]:
 
 def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> None:
     dropped = list(anchors.values_list("pk", "memo", "message", "shapes_text"))
+    written = {memo for _, memo, message, _ in dropped if message is None}
     reworded = {memo for _, memo, _, shapes_text in dropped if shapes_text}
     Reinforcement.objects.filter(pk__in=[pk for pk, *_ in dropped]).delete()
     for pk in sorted({memo for _, memo, _, _ in dropped}):
         # One at a time, since settling one memo may change the next one's place in its chain.
         for memo in lock_memos(Memo.objects.filter(pk=pk)):
             if memo.reinforcements.exists():
+                if pk in written and not memo.reinforcements.filter(message=None).exists():
+                    memo.metadata = {}  # It came with an erased person's write.
                 _rebuild(memo, reword=pk in reworded)
             else:
                 remove_memo(memo, revive_predecessors=True)
@@ -100,31 +128,39 @@ def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> Non
 
 
 def _rebuild(memo: Memo, *, reword: bool) -> None:
-    held_from = memo.held_from
+    held_from, reason = memo.held_from, "One of its sources was withdrawn."
+    if not memo.reinforcements.current().exists():
+        # What had outdated the others is gone.
+        memo.reinforcements.update(outdated_at=None, outdated_by="")
+        reword = True
     if reword:
-        _reword(memo)
+        reason += _reword(memo)
     lifecycle.save_measured(memo)
     prune_subscriptions(memo)
-    record(memo, MemoChange.Action.REBUILT, Cause("One of its sources was withdrawn."))
+    record(memo, MemoChange.Action.REBUILT, Cause(reason))
     if reword or held_from != memo.held_from:
         lifecycle.announce(memo)
+    standing.link_echoes(memo)
     for predecessor in lock_memos(memo.predecessors.all()):
         _recheck_succession(predecessor, memo)
 
 
-def _reword(memo: Memo) -> None:
-    """Go back to the fullest statement that is left, preferring one that stands alone."""
-    anchor = max(
-        memo.reinforcements.all(),
+def _reword(memo: Memo) -> str:
+    """Go back to its last edit, or else the fullest statement left that stands alone."""
+    current = memo.reinforcements.current()
+    edit = current.edits().order_by("pk").last()
+    anchor = edit or max(
+        current,
         key=lambda a: (a.type != Reinforcement.Type.THREAD_UPDATE, len(a.statement), -a.pk),
     )
     wipe_wording([memo.pk])
-    memo.text, memo.topics = anchor.statement, anchor.topics
-    memo.attribute_keys, memo.person_id = anchor.attribute_keys, anchor.person_id
-    memo.edited_by_operator = False
-    if not memo.reinforcements.filter(message=None).exists():
-        memo.metadata = {}
     Reinforcement.objects.filter(pk=anchor.pk).update(shapes_text=True)
+    if edit and edit.statement == memo.text:
+        return ""
+    memo.topics, memo.attribute_keys = anchor.topics, anchor.attribute_keys
+    memo.person_id = anchor.person_id
+    memo.edited_by_operator &= bool(edit)
+    return lifecycle.reword(memo, anchor.statement)
 
 
 def _recheck_succession(predecessor: Memo, memo: Memo) -> None:
@@ -132,8 +168,9 @@ def _recheck_succession(predecessor: Memo, memo: Memo) -> None:
     later = memo.reinforcements.filter(said_at__gte=predecessor.last_reinforced_at)
     if first := later.order_by("said_at").first():
         Memo.objects.filter(pk=predecessor.pk).update(held_until=first.said_at)
+        standing.link_echoes(predecessor)
     elif memo.held_until is None:
-        lifecycle.reinstate(predecessor, HOLDS_AGAIN)
+        lifecycle.reinstate(predecessor, lifecycle.HOLDS_AGAIN)
         if predecessor.source_audience.covers(memo.audience) and not memo.is_protected:
             cause = Cause("The other is now the one that was said last.")
             lifecycle.supersede(
@@ -144,7 +181,7 @@ def _recheck_succession(predecessor: Memo, memo: Memo) -> None:
 def _reopen(message_ids: Collection[int]) -> None:
     for memo in lock_memos(Memo.objects.filter(closed_by__in=message_ids)):
         memo.state, memo.closed_at, memo.closed_by = Memo.State.ACTIVE, None, None
-        if memo.status == Memo.Status.ARCHIVED:
+        if memo.status == Memo.Status.ARCHIVED and not memo.retired_at:
             memo.status = Memo.Status.ACTIVE
         lifecycle.save_measured(memo)
         record(memo, MemoChange.Action.REOPENED, Cause("The message that closed it was withdrawn."))

@@ -4,7 +4,7 @@ Vetoes come first, so neither a model nor a playbook can undo one.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from context.curation import rank
@@ -58,9 +58,9 @@ def curate(
 
 
 def mark_outdated(curated: Curated, changes: Changes) -> None:
-    for candidate in curated.recalled:
-        if candidate.hit and (stated := changes.stated_by(candidate)):
-            candidate.changes, candidate.hit = stated, replace(candidate.hit, outdated=True)
+    marked = {c.item.pk: c for c in curated.recalled if c.hit and c.hit.outdated}
+    for pk, stated in changes.in_messages(list(marked)).items():
+        marked[pk].changes = stated
 
 
 def keep_fitted(

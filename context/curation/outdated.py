@@ -1,56 +1,61 @@
-"""Finds what has stopped being true in the old words that a prompt repeats.
+"""Says what has stopped being true in the old words that a prompt repeats.
 
-Search marks the message that a superseded memo came from. The assistant's echo of that message and
-a summary of it have no such link, so they are matched by their words.
+memory/standing.py knows that. Here it is cut down to what this turn may quote.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
 
 from context.curation.gate import Gate
-from context.retrieval.candidates import Candidate
 from context.retrieval.change import Change
 from context.retrieval.recallable import vetoed_memos
 from context.turn.turn import Turn
-from conversations.models import Message
-from memory.models import Memo
+from conversations.models import Summary
+from core.language.sentences import split_sentences
 from memory.search.terms import terms
+from memory.standing import Outdated, outdated_in
 
-CHANGES_READ, CHANGES_SHOWN, CHARACTERS = 100, 5, 500
+#: A message with more than these, or longer ones, is marked all the same.
+CHANGES_QUOTED, CHARACTERS = 5, 500
 
 
-@dataclass
+@dataclass(frozen=True)
 class Changes:
-    """They are read once, and only by a turn that shows old words."""
-
     turn: Turn
     gate: Gate
 
-    def stated_in(self, sentences: Iterable[str], since: datetime | None = None) -> list[Change]:
-        """`since` is when they were said: words that follow a change may well describe it."""
-        changes = [change for change in self._latest if since is None or change.until >= since]
-        said = [set(terms(sentence)) for sentence in sentences] if changes else []
-        stated = [change for change in changes if any(map(change.is_stated_by, said))]
-        return [change for change in stated[:CHANGES_SHOWN] if self.gate.may_quote(change.text)]
+    def in_messages(self, ids: list[int]) -> dict[int, list[Change]]:
+        grouped = defaultdict(list)
+        for outdated in outdated_in(ids, self.turn.readers, self.turn.now) if ids else ():
+            grouped[outdated.message].append(outdated)
+        return {pk: self._quotable(found)[:CHANGES_QUOTED] for pk, found in grouped.items()}
 
-    def stated_by(self, recalled: Candidate) -> list[Change]:
-        message, hit = recalled.message, recalled.hit
-        if hit and (hit.outdated or message.role == Message.Role.ASSISTANT):
-            return self.stated_in([recalled.text], message.at)
-        return []
+    def in_summary(self, summary: Summary, narrative: str) -> list[Change]:
+        """A narrative keeps only some of what its messages said, and may reword it."""
+        said = [set(terms(sentence)) for sentence in split_sentences(narrative)]
+        found = outdated_in(summary.sources.all(), self.turn.readers, self.turn.now)
+        return self._quotable(o for o in found if any(_states(words, o) for words in said))
 
-    @cached_property
-    def _latest(self) -> list[Change]:
-        ended = Memo.objects.visible_to(self.turn.readers).filter(held_until__lte=self.turn.now)
-        ended = ended.in_scope(self.turn.readers.scope)
-        rows = ended.exclude(pk__in=vetoed_memos(self.turn)).order_by("-held_until", "-pk")
-        fields = ("text", "person__display_name", "person__external_id", "held_until")
-        return [
-            Change(text, name or id or "", until.astimezone(self.turn.at.tzinfo), successor or "")
-            for text, name, id, until, successor in rows.values_list(
-                *fields, "superseded_by__text"
-            )[:CHANGES_READ]
-            if len(text) <= CHARACTERS
-        ]
+    def _quotable(self, found: Iterable[Outdated]) -> list[Change]:
+        changes = {self._change(o): o.memo.pk for o in found if 0 < len(o.text) <= CHARACTERS}
+        vetoed = vetoed_memos(self.turn).filter(pk__in=changes.values())
+        hidden = set(vetoed.values_list("pk", flat=True))
+        return [c for c, pk in changes.items() if pk not in hidden and self.gate.may_quote(c.text)]
+
+    def _change(self, outdated: Outdated) -> Change:
+        memo = outdated.memo
+        shows_edit = outdated.edited and not memo.ended_at and len(memo.text) <= CHARACTERS
+        return Change(
+            text=outdated.text,
+            person=memo.person.name if memo.person else "",
+            until=outdated.since.astimezone(self.turn.at.tzinfo),
+            edited_to=memo.text if shows_edit and self.gate.may_quote(memo.text) else "",
+        )
+
+
+def _states(words: set[str], outdated: Outdated) -> bool:
+    """Most of its words, and one that its successor lacks."""
+    own = set(terms(outdated.text))
+    telling = own.difference(terms(outdated.successor)) or own
+    return 2 * len(own & words) > len(own) and bool(telling & words)

@@ -15,7 +15,6 @@ from context.turn.intent import Depth
 from context.turn.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
 from conversations.summaries import prior_themes
-from core.language.sentences import split_sentences
 from core.prepared import Param, prepared
 
 MOOD_LASTS = timedelta(days=7)
@@ -94,7 +93,7 @@ def _recap(summary: Summary, gate: Gate, changes: Changes) -> Recap:
         themes=gate.unavoided(summary.themes),
         emotional_journey=gate.without_avoided(summary.emotional_journey),
         unresolved_topics=gate.unavoided(summary.unresolved_topics),
-        changes=changes.stated_in(split_sentences(narrative)),
+        changes=changes.in_summary(summary, narrative),
     )
 
 

@@ -28,10 +28,10 @@ def update_message(
     new_text = text not in (None, message.text)
     new_lane = shared not in (None, message.shared)
     if new_text or new_lane:
-        _withdraw(message.workspace, [message.pk])
         message.text = text or message.text
         if new_lane:
             _change_lane(message)
+        _withdraw(message.workspace, [message.pk], becomes=message)
         _republish(message)
     if reactions not in (None, message.reactions):
         message.reactions = reactions
@@ -104,8 +104,8 @@ def _change_lane(message: Message) -> None:
     message.audience = lanes.audience(message.person, shared=message.shared)
 
 
-def _withdraw(workspace: Workspace, ids: list[int]) -> None:
-    signals.messages_withdrawn.send(Message, workspace=workspace, message_ids=ids)
+def _withdraw(workspace: Workspace, ids: list[int], becomes: Message | None = None) -> None:
+    signals.messages_withdrawn.send(Message, workspace=workspace, message_ids=ids, becomes=becomes)
 
 
 def _republish(message: Message) -> None:

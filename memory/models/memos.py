@@ -101,6 +101,9 @@ class Memo(models.Model):
     superseded_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="predecessors"
     )
+    retired_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it was archived on request, not by fading."
+    )
     pinned = models.BooleanField(default=False)
     edited_by_operator = models.BooleanField(default=False)
 
@@ -163,6 +166,11 @@ class Memo(models.Model):
 
     def strength_at(self, time: datetime) -> Strength:
         return strength_of(self.standing, time)
+
+    @property
+    def ended_at(self) -> datetime | None:
+        """When it stopped being true. One that has only faded still is."""
+        return min(filter(None, [self.held_until, self.retired_at]), default=None)
 
     @property
     def can_be_archived(self) -> bool:

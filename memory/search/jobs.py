@@ -7,7 +7,12 @@ from core.models import EmbeddingModel
 from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
 from memory.search.indexing.backfill import remove_retired_models
 from memory.search.indexing.hnsw import keep_index, needs_upkeep
-from memory.search.indexing.vectors import store_memo_vectors, store_message_vectors
+from memory.search.indexing.vectors import (
+    anchors_without_vectors,
+    store_anchor_vectors,
+    store_memo_vectors,
+    store_message_vectors,
+)
 
 
 @job(batch=64, order=1)
@@ -21,6 +26,11 @@ def embed_messages(ids: list[int]) -> None:
 def embed_memos(ids: list[int]) -> None:
     model = active_model()
     store_memo_vectors(model=model, ids=ids)
+    # Evolution embeds the statements that it stores, but an edit does not wait for the model.
+    if edited := list(
+        anchors_without_vectors(model).filter(memo__in=ids).values_list("pk", flat=True)
+    ):
+        store_anchor_vectors(model=model, ids=edited)
     _watch_growth(MEMOS, ids, model)
 
 

@@ -31,14 +31,15 @@ def load(corpus: Corpus, ids: list[int], audiences: list[int], as_of: datetime |
 
 @prepared
 def _messages() -> QuerySet[Message]:
-    """A message is outdated once a memo that it stated, and that the readers may see, has ended."""
-    ended = Reinforcement.objects.filter(
-        _is_visible("memo__audience"), message=OuterRef("pk"), memo__held_until__lte=Param("until")
+    """A message is outdated by what it states or echoes, if the readers may see that memo."""
+    statements = Reinforcement.objects.outdated(Param("until")).filter(
+        _is_visible("memo__audience")
+    )
+    outdated = Exists(statements.filter(message=OuterRef("pk"))) | Exists(
+        statements.filter(echoes=OuterRef("pk"))
     )
     session = ("session__external_id", "session__kind", "session__linked_session")
-    return (
-        _ranked(Message, *NAMES, *session).filter(withheld=False).annotate(outdated=Exists(ended))
-    )
+    return _ranked(Message, *NAMES, *session).filter(withheld=False).annotate(outdated=outdated)
 
 
 @prepared

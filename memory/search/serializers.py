@@ -120,7 +120,7 @@ class HitSerializer(serializers.Serializer):
     explanation = serializers.DictField(
         child=serializers.FloatField(), help_text="What each signal added to the score."
     )
-    outdated = serializers.BooleanField(help_text="Something said later replaced it.")
+    outdated = serializers.BooleanField(help_text="It has been replaced, corrected or archived.")
     excerpt = serializers.CharField(allow_null=True, help_text="The part of a long text that fits.")
 
     class Meta:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core import errors
-from memory import lifecycle
+from memory import lifecycle, standing
 from memory.history import Cause, record
 from memory.locks import lock_memos
 from memory.models import Conflict, Memo, MemoChange, Reinforcement, ThreadSubscription
@@ -82,6 +82,7 @@ def _check_mergeable(keep: Memo, other: Memo) -> None:
 
 
 def _take_over(keep: Memo, other: Memo) -> None:
+    standing.record_merge(other)
     lifecycle.drop_conflicts(lifecycle.open_conflicts([other.pk]))
     # A message that anchors both counts once, but the history that we keep may quote its words.
     twice = keep.reinforcements.filter(message__reinforcements__memo=other)

@@ -6,14 +6,17 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations.audiences import intersection
+from conversations.models import Audience
+from conversations.services import withhold_messages
 from core.errors import Conflict, Invalid, NotFound
-from memory import lifecycle
+from memory import lifecycle, standing
 from memory.capture import describe
 from memory.evolution.judge import attribute_keys
 from memory.history import Cause, record
 from memory.locks import lock_memos
 from memory.models import Memo, MemoChange
 from memory.services.write_memo import check_fields_suit, named_audience
+from memory.withholding import repeats_of_memo, seen_beyond
 
 Change = MemoChange.Action
 
@@ -76,6 +79,8 @@ def _edit(
 ) -> None:
     old_text = memo.text
     changed = [name for name, value in changes.items() if getattr(memo, name) != value]
+    if "text" in changed and memo.is_shared:
+        _withhold_beyond(memo, memo.source_audience)
     for name in changed:
         setattr(memo, name, changes[name])
     if audience and _share(memo, audience):
@@ -88,6 +93,8 @@ def _edit(
     if "state" in changed and memo.state == Memo.State.DONE:
         memo.closed_at = timezone.now()
     memo.edited_by_operator |= bool(operator) and "text" in changed
+    if "text" in changed:
+        standing.record_edit(memo)
     lifecycle.save_measured(memo)
     cause = Cause(f"Changed: {', '.join(changed)}.".replace("_", " "), operator=operator)
     record(memo, _action(memo, changed), cause, old_text=old_text if "text" in changed else "")
@@ -106,17 +113,27 @@ def _share(memo: Memo, names: Sequence[str] | str) -> bool:
     audience = named_audience(memo.workspace, names)
     if audience == memo.audience:
         return False
+    if not audience.covers(memo.audience):
+        _withhold_beyond(memo, audience)
     memo.audience, memo.source_audience = audience, intersection(memo.source_audience, audience)
     if memo.source_audience.people == []:
         raise Invalid("audience", "It must keep at least one of those whom the memo came from.")
     return True
 
 
+def _withhold_beyond(memo: Memo, audience: Audience) -> None:
+    """Others are losing sight of these words, which the assistant may have repeated to them."""
+    withhold_messages(workspace=memo.workspace, ids=seen_beyond(repeats_of_memo(memo), audience))
+
+
 def _move(memo: Memo, status: str, action: str, operator: str) -> Memo:
     if memo.status == Memo.Status.SUPERSEDED:
         raise Conflict("status", "A superseded memo is neither archived nor restored.")
-    if memo.status != status:
+    # One that has faded is archived already, but still true.
+    if memo.status != status or (status == Memo.Status.ARCHIVED and not memo.retired_at):
         memo.status = status
+        memo.retired_at = timezone.now() if status == Memo.Status.ARCHIVED else None
         lifecycle.save_measured(memo)
+        standing.link_echoes(memo)
         record(memo, action, Cause("On request.", operator=operator))
     return memo

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Case, Exists, F, ManyToManyField, OuterRef, When
+from django.db.models import Case, Exists, F, ManyToManyField, OuterRef, Subquery, When
+from django.db.models.functions import JSONObject
 
 from conversations.audiences import WORKSPACE
 from conversations.models import Audience, Message
-from memory.models import Capture
+from memory.models import Capture, Recapture
 from operations.exporting.selection import Selection
-from operations.exporting.tables import NAMED, RENAMED, Table
+from operations.exporting.tables import NAMED, RECAPTURE, RENAMED, Table
 
 CHUNK = 100  # A message may be 200,000 characters long.
 
@@ -20,6 +21,10 @@ def records(table: Table, selection: Selection) -> Iterator[dict[str, Any]]:
     columns |= {name: _column(table, name) for name in table.fields}
     if table.model is Message:
         columns["captured"] = Exists(Capture.objects.filter(message=OuterRef("pk")))
+        waiting = Recapture.objects.filter(message=OuterRef("pk"))
+        columns["recapture"] = Subquery(
+            waiting.values(json=JSONObject(**{n: n for n in RECAPTURE}))
+        )
     is_whole = (
         Case(When(selection.whole, then=True), default=False) if selection.hidden else F("pk")
     )

@@ -62,7 +62,7 @@ def seen_by(person: Person) -> dict[str, Selection]:
     cut: dict[str, tuple[Q, tuple[str, ...]]] = {
         "people": (Q(pk=person.pk), tuple(set(profile) - {"external_id", "display_name"})),
         "sessions": (Q(pk__in=Session.objects.open_to(readers).values("pk")), SESSION_TODAY),
-        "messages": (Q(person=person), ("fingerprint",)),
+        "messages": (Q(person=person), ("fingerprint", "recapture")),
         "memos": (Q(source_audience__in=seen), MEMO_SOURCES),
     }
     return {

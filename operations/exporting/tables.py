@@ -27,6 +27,8 @@ FORMAT = "memotide"
 VERSION = 1
 #: Records name these by the ids that clients chose, and all others by a number, their `ref`.
 NAMED = (Person, Session)
+#: A message's record holds these while it waits to be captured again.
+RECAPTURE = ("earlier_text", "kept", "kept_digests", "deleted")
 RENAMED = {"external_id": "id", "bullet_data": "bullets", "hunch_data": "hunches"}
 
 
@@ -72,13 +74,13 @@ TABLES = (
         """external_id text kind fact_type topics person audience source_audience importance
         confidence metadata source attribute_keys status held_from held_until superseded_by pinned
         edited_by_operator state loop_type priority due_at closed_at closed_by reinforcement_count
-        last_reinforced_at refreshed_at decay_rate support strength scope created_at""",
+        last_reinforced_at refreshed_at decay_rate support strength scope retired_at created_at""",
     ),
     Table(
         "reinforcements",
         Reinforcement,
         """memo statement person message leans_on type similarity llm_verified weight said_at
-        shapes_text topics attribute_keys metadata""",
+        shapes_text topics attribute_keys metadata outdated_at outdated_by""",
         "memo__workspace",
     ),
     Table(

@@ -16,6 +16,7 @@ from config.schema import direct_connection
 from core.jobs import drain
 from core.models import Job, Workspace
 from tests.support.api import Api
+from tests.test_promises import recalled
 
 HERE = Path(__file__).parent
 RELEASED = json.loads(gzip.decompress((HERE / "answers.json.gz").read_bytes()))
@@ -110,3 +111,30 @@ def test_a_thread_remembers_its_parent(faulty):
     faulty.delete("/sessions/group/messages/root/")
     faulty.delete("/sessions/group/people/ben/")
     assert faulty.get("/sessions/trip/")["people"] == ["ana"]
+
+
+def test_a_memo_whose_audience_was_erased_is_gone(faulty):
+    assert not faulty.workspace.memos.filter(text__contains="gnome").exists()
+
+
+def test_a_memo_that_went_back_to_its_private_wording_is_no_longer_shared(faulty):
+    assert recalled(faulty, "eva", "lupus") == {}
+    assert "I was diagnosed with lupus." in faulty.texts("ana")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I take 50 mg of sertraline.",
+        "So you take 50 mg of sertraline.",
+        "I play the accordion.",
+        "Berlin is a fine place to live!",
+    ],
+)
+def test_what_was_edited_archived_or_superseded_is_outdated(faulty, text):
+    assert recalled(faulty, "ana", text)[text]
+
+
+def test_an_edit_outlives_its_source(faulty):
+    faulty.delete("/sessions/s1/messages/dose/")
+    assert "I take 100 mg of sertraline." in faulty.texts("ana")

@@ -4,7 +4,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from memory.lifecycle import open_conflicts
+from memory.lifecycle import open_conflicts, times_stated
 from memory.models import Memo
 from memory.selectors import chain_of
 from operations.admin.access import may_read, words_of
@@ -16,7 +16,7 @@ SHOWN = 50
 
 def detail(request: HttpRequest, memo: Memo) -> HttpResponse:
     now = timezone.now()
-    said = memo.reinforcements.order_by("said_at", "pk").values_list("said_at", "weight")
+    said = sorted(times_stated(memo))
     return show(
         request,
         "memos/detail",

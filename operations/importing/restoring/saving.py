@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from django.apps import apps
 from django.db.models import OuterRef, Subquery
 
 from conversations.models import HealthReading, Message, MessageTombstone, MoodSnapshot, Person
 from conversations.signals import messages_stored
 from core.jobs import Priority
-from memory.models import Capture, Memo, MemoReceipt, Reinforcement
+from memory.jobs import link_echoes, recapture_messages
+from memory.models import Capture, Memo, MemoReceipt, Recapture, Reinforcement
+from memory.repair import repair_memos
 from memory.search.jobs import embed_memos
 from memory.signals import memos_changed
-from operations.exporting.tables import Table
+from operations.exporting.tables import RECAPTURE, Table
 from operations.importing.restoring.document import Record
 from operations.importing.restoring.rows import Rows
 from operations.jobs import embed_anchors
@@ -41,10 +44,15 @@ class Saver:
             built = [row for row in built if self._adopt(row)]
         table.model._default_manager.bulk_create(built, ignore_conflicts=table.model in MAY_BE_HERE)
         for many in table.model._meta.many_to_many:
-            self.rows.links(table, records, many.name)
+            if many.name in table.fields:
+                self.rows.links(table, records, many.name)
         if table.model is Message:
             done = (row for row, r in zip(built, records, strict=True) if r.get("captured"))
             Capture.objects.bulk_create(Capture(message=row) for row in done)
+            for row, record in zip(built, records, strict=True):
+                if waiting := record.get("recapture"):
+                    Recapture.objects.create(message=row, **{n: waiting[n] for n in RECAPTURE})
+                    recapture_messages.enqueue(row.workspace_id, [row.pk], priority=Priority.BULK)
 
     def rebuild(self) -> None:
         workspace, keys = self.rows.workspace, self.rows.keys
@@ -52,6 +60,8 @@ class Saver:
         threads = workspace.sessions.filter(is_thread=False, branched_from__isnull=False)
         roots = Message.objects.filter(pk=OuterRef("branched_from"))
         threads.update(is_thread=True, parent=Subquery(roots.values("session")))
+        for ids in keys.batches(Memo, BATCH):
+            repair_memos(apps, pk__in=ids)
         for ids in keys.batches(Message, BATCH):
             rows = Message.objects.filter(pk__in=ids).select_related("session", "person")
             messages_stored.send(
@@ -62,6 +72,10 @@ class Saver:
             Reinforcement.objects.bulk_create(map(_own_anchor, memos.filter(reinforcements=None)))
             memos_changed.send(Memo, workspace=workspace, memos=list(memos))
             embed_memos.enqueue(workspace.pk, ids, priority=Priority.BULK)
+            outdated = Reinforcement.objects.filter(memo__in=ids).outdated()
+            link_echoes.enqueue(
+                workspace.pk, outdated.values_list("memo", flat=True), priority=Priority.BULK
+            )
             anchors = Reinforcement.objects.filter(memo__in=ids).values_list("pk", flat=True)
             embed_anchors.enqueue(workspace.pk, anchors, priority=Priority.BULK)
 

@@ -5,7 +5,7 @@ from django.apps import apps
 from operations.exporting.tables import TABLES
 
 OUR_APPS = {"core", "conversations", "memory", "playbooks", "context", "operations"}
-IN_OTHER_RECORDS = {"Audience", "Capture", "Workspace"}
+IN_OTHER_RECORDS = {"Audience", "Capture", "Recapture", "Workspace"}
 REBUILT = {
     "AnchorVector",
     "MemoEntry",
@@ -24,12 +24,15 @@ LEFT_OUT = {
     "Job",
     "Lane",
     "LlmUsage",
-    "Recapture",
     "RequestCount",
     "Schedule",
     "Trace",
 }
-FIELDS_LEFT_OUT = {"StoredPlaybook.probing_after", "StoredPlaybook.evidence_after"}
+FIELDS_LEFT_OUT = {
+    "Reinforcement.echoes",
+    "StoredPlaybook.probing_after",
+    "StoredPlaybook.evidence_after",
+}
 
 
 def test_every_model_is_exported_rebuilt_or_knowingly_left_out():

@@ -1,0 +1,116 @@
+"""Whether something that was said may still be shown as true. Every reader asks here.
+
+A statement is one row of `Reinforcement`, and has one standing:
+
+- current;
+- outdated, once its memo is superseded, archived on request or edited to say something else. It is
+  still recalled, marked. `Reinforcement.objects.outdated()` is the rule;
+- withdrawn. Its row is deleted, and its message deleted or withheld: see withdrawal.py.
+
+The assistant's echoes of a statement share its standing. They are found when it changes.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from conversations.audiences import Readers
+from conversations.models import Message
+from core.language.folding import fold
+from memory.echoes import Original, echoes_of
+from memory.models import Memo, Reinforcement
+from memory.search.terms import terms
+from memory.text_edits import WORD
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """A statement that no longer holds, as far as some readers may know of it."""
+
+    message: int
+    memo: Memo
+    #: Empty if they may see only the memo's present wording.
+    text: str
+    since: datetime
+    edited: bool
+
+    @property
+    def successor(self) -> str:
+        if self.edited:
+            return self.memo.text
+        return self.memo.superseded_by.text if self.memo.superseded_by else ""
+
+
+def outdated_in(
+    messages: Iterable[int] | QuerySet[Message], readers: Readers, at: datetime
+) -> list[Outdated]:
+    """What these messages state or echo that had stopped being true by then, latest first."""
+    visible = Reinforcement.objects.outdated(at).filter(memo__in=Memo.objects.visible_to(readers))
+    rows = visible.select_related("memo__person", "memo__source_audience", "memo__superseded_by")
+    found = [
+        _as_known_to(readers, row)
+        for link in ("message", "echoes")
+        for row in rows.filter(**{f"{link}__in": messages}).annotate(stated_in=F(link))
+    ]
+    return sorted(found, key=lambda outdated: (outdated.since, outdated.memo.pk), reverse=True)
+
+
+def record_edit(memo: Memo) -> None:
+    """The memo's new text is its editor's own statement, which outranks those before it."""
+    wording, now = WORD.findall(fold(memo.text)), timezone.now()
+    rows = memo.reinforcements.values_list("pk", "statement")
+    same = [pk for pk, statement in rows if WORD.findall(fold(statement)) == wording]
+    memo.reinforcements.filter(pk__in=same).update(outdated_at=None, outdated_by="")
+    memo.reinforcements.current().exclude(pk__in=same).update(
+        outdated_at=now, outdated_by=Reinforcement.Cause.EDIT
+    )
+    memo.reinforcements.create(
+        type=Reinforcement.Type.EDIT,
+        statement=memo.text,
+        person=memo.person,
+        said_at=now,
+        shapes_text=True,
+        topics=memo.topics,
+        attribute_keys=memo.attribute_keys,
+    )
+    link_echoes(memo)
+
+
+def record_merge(memo: Memo) -> None:
+    """Its statements are about to join another memo, which must not make them current."""
+    if ended := memo.ended_at:
+        memo.reinforcements.current().update(
+            outdated_at=ended, outdated_by=Reinforcement.Cause.MERGE
+        )
+
+
+def link_echoes(memo: Memo) -> None:
+    """Call it when the memo ends or is edited. It is safe to call again."""
+    statements = list(memo.reinforcements.outdated().order_by("pk"))
+    if not statements:
+        return
+    Reinforcement.echoes.through.objects.filter(reinforcement__memo=memo).delete()
+    whole = Original.of(memo)
+    # One row stands for all that have its wording.
+    wordings = {text: row for row in statements for text in row.wordings}
+    for text, row in wordings.items():
+        successor = memo if row.outdated_at else memo.superseded_by
+        changed = set(terms(text)).difference(terms(successor.text)) if successor else None
+        echoes = echoes_of(replace(whole, text=text, until=row.since, changed=changed or None))
+        if echoes and successor and successor != memo:
+            # The answer to a correction may name what it corrects, and bear the same time.
+            news = Original.of(successor).sources
+            echoes -= set(Message.objects.answering(news).values_list("pk", flat=True))
+        row.echoes.add(*echoes)
+
+
+def _as_known_to(readers: Readers, row: Any) -> Outdated:
+    text = row.memo.text
+    if row.outdated_at:
+        text = row.statement if row.memo.source_audience.covers(readers) else ""
+    edited = row.outdated_by == Reinforcement.Cause.EDIT
+    return Outdated(row.stated_in, row.memo, text, row.since, edited)
