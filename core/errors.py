@@ -15,6 +15,11 @@ class Invalid(Refusal):
     pass
 
 
+class Forbidden(Refusal):
+    status = 403
+    code = "forbidden"
+
+
 class NotFound(Refusal):
     status = 404
     code = "not_found"

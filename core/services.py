@@ -21,11 +21,11 @@ def ensure_workspace(*, name: str) -> Workspace:
     return Workspace.objects.get_or_create(name=name)[0]
 
 
-def create_key(*, workspace: Workspace, name: str = "default") -> str:
+def create_key(*, workspace: Workspace, name: str = "default", **limits: Any) -> str:
     """Only a hash is kept, so this is the one time that the key can be shown."""
     if not name.strip() or len(name) > 50:
         raise Invalid("name", "A name has 1 to 50 characters.")
-    return ApiKey.objects.create_key(workspace=workspace, name=name)[1]
+    return ApiKey.objects.create_key(workspace=workspace, name=name, **limits)[1]
 
 
 def revoke_key(*, key: ApiKey) -> None:

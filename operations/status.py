@@ -16,6 +16,8 @@ class StatusSerializer(serializers.Serializer):
 
 
 class StatusView(WorkspaceView):
+    personal = ["GET"]
+
     @extend_schema(responses=StatusSerializer)
     def get(self, request: Request) -> Response:
         """The workspace's background work."""

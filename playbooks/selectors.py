@@ -67,8 +67,9 @@ def wanted_memos(eligible: QuerySet[Memo], effects: Effects, at: datetime) -> li
     return list(eligible.filter(wanted).order_by("pk"))
 
 
-def get_trace(workspace: Workspace, external_id: str) -> Trace:
-    if trace := workspace.traces.filter(external_id=external_id).first():
+def get_trace(workspace: Workspace, external_id: str, person: Person | None = None) -> Trace:
+    traces = person.traces if person else workspace.traces
+    if trace := traces.filter(external_id=external_id).first():
         return trace
     raise NotFound("context", f"There is no context {external_id!r}, or its trace was pruned.")
 

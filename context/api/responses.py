@@ -22,7 +22,7 @@ class MemosField(serializers.Field):
 
 
 class ContextSerializer(serializers.Serializer):
-    id = serializers.CharField(help_text="Names this context in feedback.")
+    id = serializers.CharField(allow_null=True, help_text="For feedback; null if read-only.")
     messages = parts.ChatMessageSerializer(many=True, help_text="Ready to send to a chat model.")
     block = serializers.CharField(allow_blank=True, help_text="The memory alone.")
     tokens = serializers.IntegerField(help_text="Of `messages`; never over the budget.")

@@ -14,8 +14,7 @@ from conversations.locks import lock_sources
 from conversations.models import Message
 from conversations.services import (
     NewMessage,
-    create_session,
-    ensure_people,
+    private_session,
     store_messages,
     update_message,
     withhold_messages,
@@ -34,23 +33,27 @@ class Exchange:
     workspace: Workspace
     person: str
     session: str
+    scope: str
     #: The stored user turn; None if there were no words, or they have since been deleted.
     message: Message | None
     assistant_opens: bool = False
 
 
 def open_exchange(
-    *, workspace: Workspace, person: str, session: str | None, turn: UserTurn | None
+    *, workspace: Workspace, person: str, session: str | None, scope: str, turn: UserTurn | None
 ) -> Exchange:
-    session = session or _private_session(workspace, person)
+    session = session or private_session(workspace=workspace, person=person, scope=scope)
     if turn is None:
-        return Exchange(workspace, person, session, None, assistant_opens=True)
-    id = _turn_id(workspace, person, session, turn)
+        return Exchange(workspace, person, session, scope, None, assistant_opens=True)
+    id = _turn_id(workspace, person, session, scope, turn)
     stored = workspace.messages.filter(session__external_id=session, external_id=id)
     store_messages(
-        workspace=workspace, session=session, messages=[NewMessage(turn.text, id, person=person)]
+        workspace=workspace,
+        session=session,
+        scope=scope,
+        messages=[NewMessage(turn.text, id, person=person)],
     )
-    return Exchange(workspace, person, session, stored.first())
+    return Exchange(workspace, person, session, scope, stored.first())
 
 
 def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:
@@ -58,7 +61,9 @@ def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:
     workspace, question = exchange.workspace, exchange.message
     text = text[: workspace.policy.limits.message_characters]
     id = f"{question.external_id}-reply" if question else uuid.uuid4().hex
-    reply = NewMessage(text, id, role=Message.Role.ASSISTANT, person=exchange.person)
+    reply = NewMessage(
+        text, id, role=Message.Role.ASSISTANT, person=exchange.person, scope=exchange.scope
+    )
     # The model takes a while. The person may have left, or been erased, in the meantime.
     with suppress(Conflict, NotFound), transaction.atomic():
         if not (text and _still_wanted(exchange)):
@@ -94,19 +99,9 @@ def _still_wanted(exchange: Exchange) -> bool:
     return Message.objects.filter(pk=exchange.message.pk).exists()
 
 
-def _private_session(workspace: Workspace, person: str) -> str:
-    """Named after the person's row, so that one who is erased and returns starts afresh."""
-    row = ensure_people(workspace=workspace, ids=[person])[person]
-    id = f"chat-{digest(person, row.created_at.timestamp())[:20]}"
-    session, _ = create_session(workspace=workspace, id=id, people=[person])
-    if session.people.exclude(pk=row.pk).exists():
-        raise Conflict("metadata.session", f"Others have joined {id!r}, so name the session.")
-    return id
-
-
-def _turn_id(workspace: Workspace, person: str, session: str, turn: UserTurn) -> str:
+def _turn_id(workspace: Workspace, person: str, session: str, scope: str, turn: UserTurn) -> str:
     """A retry gets the id that the turn already has; the same words said later get a new one."""
-    prefix = f"turn-{digest(person, turn.fingerprint)[:20]}-"
+    prefix = f"turn-{digest(person, scope + turn.fingerprint)[:20]}-"
     theirs = workspace.messages.filter(
         session__external_id=session, person__external_id=person, role=Message.Role.USER
     )

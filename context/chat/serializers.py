@@ -18,23 +18,25 @@ class ChatMetadataSerializer(serializers.Serializer):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         of_context = ContextRequestSerializer().get_fields()
-        return super().get_fields() | {name: of_context[name] for name in ("mode", "budget")}
+        return super().get_fields() | {
+            name: of_context[name] for name in ("scope", "mode", "budget")
+        }
 
 
-class ChatSerializer(serializers.Serializer):
+class TurnSerializer(serializers.Serializer):
     model = serializers.CharField(required=False)
-    messages = ChatMessageSerializer(many=True, allow_empty=False)
     user = IdField(required=False, allow_null=True, help_text="The person.")
     safety_identifier = IdField(required=False, allow_null=True, help_text="May stand for `user`.")
     stream = serializers.BooleanField(required=False, allow_null=True)
     metadata = ChatMetadataSerializer(required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if not (person := attrs.get("user") or attrs.get("safety_identifier")):
-            raise serializers.ValidationError(
-                {"user": "Name the person in `user` or `safety_identifier`."}
-            )
+        person = attrs.get("user") or attrs.get("safety_identifier")
         return {"person": person, **(attrs.get("metadata") or {})}
+
+
+class ChatSerializer(TurnSerializer):
+    messages = ChatMessageSerializer(many=True, allow_empty=False)
 
 
 class ChatErrorDetailSerializer(serializers.Serializer):

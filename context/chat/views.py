@@ -1,9 +1,12 @@
+"""OpenAI's routes. A turn is stored, given its memory and forwarded, and its reply is stored."""
+
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,7 +15,8 @@ from context.chat.exchange import Exchange, open_exchange, store_reply
 from context.chat.protocol import UserTurn, last_user_turn, with_memory
 from context.chat.serializers import ChatErrorSerializer, ChatSerializer
 from context.turn.request import ContextRequest
-from core.api import WorkspaceView
+from conversations.api.own import session_joined
+from core.api import WorkspaceView, headers
 from core.connections import release_connection
 from core.errors import Invalid, Unavailable
 
@@ -20,43 +24,22 @@ NO_UPSTREAM = (
     "There is no model to forward to. Set OPENAI_BASE_URL, such as https://api.openai.com/v1, "
     "and OPENAI_API_KEY if it needs one, then restart Memotide."
 )
+NO_PERSON = f"Name the person in `user`, `safety_identifier` or the header {headers.PERSON}."
+ANSWERS: dict[Any, Any] = {
+    (200, "application/json"): OpenApiTypes.OBJECT,
+    **dict.fromkeys(["4XX", "5XX", "503"], ChatErrorSerializer),
+}
+STREAMED = {(200, "text/event-stream"): OpenApiTypes.STR}
+HEADERS = [
+    OpenApiParameter(name, location=OpenApiParameter.HEADER)
+    for name in (headers.PERSON, headers.SESSION, headers.SCOPE)
+]
+
+#: Takes the memory block and what keeps the reply, and gives the model's answer.
+Ask = Callable[[str, Callable[[str], None]], HttpResponseBase]
 
 
-class ChatCompletionsView(WorkspaceView):
-    @extend_schema(
-        request=ChatSerializer,
-        responses={
-            (200, "application/json"): OpenApiTypes.OBJECT,
-            (200, "text/event-stream"): OpenApiTypes.STR,
-            **dict.fromkeys(["4XX", "5XX", "503"], ChatErrorSerializer),
-        },
-    )
-    def post(self, request: Request) -> HttpResponseBase:
-        """OpenAI's chat protocol, with memory: the turn and the reply are stored."""
-        from context.chat.forwarding import forward  # Spares the SDK's memory until it is used.
-
-        asked = self.body(ChatSerializer)
-        if not settings.OPENAI_BASE_URL:
-            raise Unavailable(NO_UPSTREAM)
-        body = dict(request.data)
-        turn = last_user_turn(body["messages"])
-        if turn and len(turn.text) > (limit := self.workspace.policy.limits.message_characters):
-            raise Invalid("messages", f"The user's turn is over {limit} characters.")
-        exchange = open_exchange(
-            workspace=self.workspace,
-            person=asked["person"],
-            session=asked.get("session"),
-            turn=turn,
-        )
-        context = build_context(self.workspace, _context_request(exchange, turn, asked))
-        release_connection()
-        response = forward(
-            with_memory(body, context.block),
-            keep=lambda text: store_reply(exchange=exchange, context=context, text=text),
-        )
-        response["Memotide-Context"] = str(context.id)
-        return response
-
+class OpenAiView(WorkspaceView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # Some clients accept only text/event-stream, which the upstream decides on.
         return super().perform_content_negotiation(request, force=True)
@@ -68,6 +51,54 @@ class ChatCompletionsView(WorkspaceView):
         error["param"] = error.pop("field")
         return response
 
+    def exchange(self, asked: dict[str, Any], turn: UserTurn | None, field: str) -> Exchange:
+        named = headers.named_in_headers(self.request)
+        self.key.acting_as(named.person, headers.PERSON)
+        if not (person := self.key.acting_as(asked["person"], "user") or named.person):
+            raise Invalid("user", NO_PERSON)
+        if named.person not in (None, person):
+            raise Invalid("user", f"It is {person!r}, but {headers.PERSON} is {named.person!r}.")
+        session_joined(self.key, session := asked.get("session") or named.session)
+        _need_upstream()
+        if turn and len(turn.text) > (limit := self.workspace.policy.limits.message_characters):
+            raise Invalid(field, f"The user's turn is over {limit} characters.")
+        scope = asked.get("scope") or named.scope
+        return open_exchange(
+            workspace=self.workspace, person=person, session=session, scope=scope, turn=turn
+        )
+
+    def answer(
+        self, exchange: Exchange, turn: UserTurn | None, asked: dict[str, Any], ask: Ask
+    ) -> HttpResponseBase:
+        context = build_context(self.workspace, _context_request(exchange, turn, asked))
+        release_connection()
+        response = ask(
+            context.block, lambda text: store_reply(exchange=exchange, context=context, text=text)
+        )
+        response["Memotide-Context"] = str(context.id)
+        return response
+
+
+class ChatCompletionsView(OpenAiView):
+    personal = ["POST"]
+
+    @extend_schema(request=ChatSerializer, parameters=HEADERS, responses=ANSWERS | STREAMED)
+    def post(self, request: Request) -> HttpResponseBase:
+        """OpenAI's chat protocol, with memory: the turn and the reply are stored."""
+        from context.chat.forwarding import forward  # Spares the SDK's memory until it is used.
+
+        asked, body = self.body(ChatSerializer), dict(request.data)
+        turn = last_user_turn(body["messages"])
+        exchange = self.exchange(asked, turn, "messages")
+        return self.answer(
+            exchange, turn, asked, lambda block, keep: forward(with_memory(body, block), keep)
+        )
+
+
+def _need_upstream() -> None:
+    if not settings.OPENAI_BASE_URL:
+        raise Unavailable(NO_UPSTREAM)
+
 
 def _context_request(
     exchange: Exchange, turn: UserTurn | None, asked: dict[str, Any]
@@ -77,6 +108,7 @@ def _context_request(
     return ContextRequest(
         person=exchange.person,
         session=exchange.session if known else None,
+        scope=exchange.scope,
         message=message.external_id if message else None,
         text=turn.text if turn and not message else "",
         mode=asked.get("mode"),

@@ -29,6 +29,8 @@ class PeopleView(WorkspaceView):
 
 
 class PersonView(WorkspaceView):
+    personal = ["GET", "PATCH", "DELETE"]
+
     @extend_schema(responses=PersonSerializer)
     def get(self, request: Request, person: str) -> Response:
         return Response(PersonSerializer(get_person(self.workspace, person)).data)
@@ -48,6 +50,8 @@ class PersonView(WorkspaceView):
 
 
 class HealthView(WorkspaceView):
+    personal = ["GET", "PUT"]
+
     @extend_schema(responses=HealthReadingSerializer)
     def get(self, request: Request, person: str, day: str) -> Response:
         readings = get_person(self.workspace, person).health_readings.all()
@@ -63,6 +67,7 @@ class HealthView(WorkspaceView):
 
 
 class MoodsView(WorkspaceView):
+    personal = ["GET"]
     queries = {"GET": PageQuery}
 
     @extend_schema(responses=page_of(MoodSerializer))

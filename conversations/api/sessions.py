@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from conversations import services
 from conversations.api.fields import EmotionSerializer, people_field
 from conversations.api.message_serializers import MessageRefSerializer
+from conversations.api.own import check_private, own_session, readers_of, session_joined
 from conversations.api.readers import AsPerson, PageAsPerson, list_readers, named_reader
 from conversations.models import Session
 from conversations.selectors import get_message, get_person, get_session
@@ -20,7 +21,7 @@ from core.api import (
     WorkspaceView,
     page_of,
 )
-from core.errors import Invalid, NotFound
+from core.errors import Forbidden, Invalid, NotFound
 
 
 class BranchSerializer(StrictSerializer):
@@ -62,6 +63,7 @@ class SessionSerializer(serializers.Serializer):
 
 
 class SessionsView(WorkspaceView):
+    personal = ["GET", "POST"]
     queries = {"GET": PageAsPerson}
 
     @extend_schema(operation_id="sessions_list", responses=page_of(SessionSerializer))
@@ -77,11 +79,19 @@ class SessionsView(WorkspaceView):
     def post(self, request: Request) -> Response:
         """Create a session or a thread. Sending the same one again changes nothing."""
         body = _with_rows(self, self.body(SessionInSerializer))
+        if self.key.person:
+            session_joined(self.key, body.get("id"))
+            if not body.get("branched_from"):
+                people = body.setdefault("people", [self.key.person.external_id])
+                check_private(self.key, "people", people)
+                if body.get("kind") == Session.Kind.CHANNEL:
+                    raise Forbidden("kind", "Making a channel takes a workspace's key.")
         session, created = services.create_session(workspace=self.workspace, **body)
         return Response(SessionSerializer(session).data, 201 if created else 200)
 
 
 class SessionView(WorkspaceView):
+    personal = ["GET", "PATCH", "DELETE"]
     queries = {"GET": AsPerson}
 
     @extend_schema(responses=SessionSerializer)
@@ -92,13 +102,13 @@ class SessionView(WorkspaceView):
     @extend_schema(request=SessionChangeSerializer, responses=SessionSerializer)
     def patch(self, request: Request, session: str) -> Response:
         changes = _with_rows(self, self.body(SessionChangeSerializer))
-        row = services.update_session(session=get_session(self.workspace, session), **changes)
+        row = services.update_session(session=own_session(self.key, session), **changes)
         return Response(SessionSerializer(row).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, session: str) -> Response:
         """Delete a session, its messages and what was derived from them."""
-        services.delete_session(session=get_session(self.workspace, session))
+        services.delete_session(session=own_session(self.key, session))
         return Response(status=204)
 
 
@@ -120,12 +130,13 @@ class SessionPersonView(WorkspaceView):
 
 def _with_rows(view: WorkspaceView, body: dict[str, Any]) -> dict[str, Any]:
     """Swap the ids in a body for their rows. An unknown one is the body's fault, not the URL's."""
-    field = "linked_session"
+    field, readers = "linked_session", readers_of(view.key)
     try:
         if linked := body.get(field):
-            body[field] = get_session(view.workspace, linked)
+            body[field] = get_session(view.workspace, linked, readers)
         if root := body.get(field := "branched_from"):
-            body[field] = get_message(get_session(view.workspace, root["session"]), root["message"])
+            session = get_session(view.workspace, root["session"], readers)
+            body[field] = get_message(session, root["message"], readers)
     except NotFound as missing:
         raise Invalid(field, missing.message) from None
     return body

@@ -21,6 +21,7 @@ class SessionSummarySerializer(serializers.Serializer):
 
 
 class SummaryView(WorkspaceView):
+    personal = ["GET"]
     queries = {"GET": AsPerson}
 
     @extend_schema(responses=SessionSummarySerializer)

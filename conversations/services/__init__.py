@@ -11,6 +11,7 @@ from conversations.services.sessions import (
     add_person,
     create_session,
     delete_session,
+    private_session,
     remove_person,
     update_session,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "delete_session",
     "ensure_people",
     "erase_person",
+    "private_session",
     "record_health",
     "released",
     "remove_person",

@@ -63,6 +63,19 @@ def create_session(
     return session, created
 
 
+def private_session(*, workspace: Workspace, person: str, scope: str = "") -> str:
+    """The id of the chat for a client that names no session: one for each person and scope.
+
+    It is named after the person's row, so that one who is erased and returns starts afresh.
+    """
+    row = ensure_people(workspace=workspace, ids=[person])[person]
+    id = f"chat-{digest(person, row.created_at.timestamp(), *filter(None, [scope]))[:20]}"
+    session, _ = create_session(workspace=workspace, id=id, people=[person], scope=scope)
+    if session.people.exclude(pk=row.pk).exists():
+        raise Conflict("metadata.session", f"Others have joined {id!r}, so name the session.")
+    return id
+
+
 @transaction.atomic
 def update_session(*, session: Session, **changes: Any) -> Session:
     """Takes scope, stage, last_mode, last_emotion, linked_session and metadata."""

@@ -7,10 +7,12 @@ from core.models import ApiKey
 
 
 class KeyAuthentication(BaseAuthentication):
+    schemes = ["bearer"]
+
     def authenticate(self, request: Request) -> tuple[AnonymousUser, ApiKey]:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         secret = secret.strip()
-        if scheme.lower() != "bearer" or not secret or not secret.isprintable():
+        if scheme.lower() not in self.schemes or not secret or not secret.isprintable():
             raise AuthenticationFailed("Send your API key as 'Authorization: Bearer KEY'.")
         try:
             key = ApiKey.objects.get_from_key(secret)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, JsonResponse
+from django.urls import resolve
 from django.views.decorators.csrf import csrf_exempt
 from psycopg.errors import ForeignKeyViolation
 from rest_framework import exceptions, serializers
@@ -73,5 +74,13 @@ def causes(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
 
 @csrf_exempt
 def unknown_route(request: HttpRequest) -> JsonResponse:
-    hint = "See /api/docs/." if request.path.endswith("/") else "Routes end with a slash."
-    return JsonResponse(error_body("not_found", None, f"No such route. {hint}"), status=404)
+    path = request.path_info
+    other = path.removesuffix("/") if path.endswith("/") else f"{path}/"
+    if not path.startswith("/api/v1/"):
+        hint = "The API and OpenAI's routes are under /api/v1, MCP is at /mcp, and mem0's at /mem0."
+    elif path == "/api/v1/" or resolve(other).func is unknown_route:
+        hint = "See /api/docs/ for those that Memotide has."
+    else:
+        hint = "Routes end with a slash." if other.endswith("/") else "This one has no last slash."
+    message = f"No such route: {request.method} {path[:200]}. {hint}"
+    return JsonResponse(error_body("not_found", None, message), status=404)

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from core.api.authentication import KeyAuthentication
 from core.api.pagination import read_page
 from core.api.parsers import BoundedJSONParser
+from core.api.permissions import KeyPermission
 from core.api.serializers import StrictSerializer
 from core.api.throttling import KeyThrottle
 from core.errors import Invalid
@@ -21,26 +22,35 @@ class WorkspaceView(APIView):
     """A route that acts inside the workspace of the request's key."""
 
     authentication_classes = [KeyAuthentication]
-    permission_classes = []
+    permission_classes = [KeyPermission]
     throttle_classes = [KeyThrottle]
     parser_classes = [BoundedJSONParser]
 
     #: The query string that each method takes, as {"GET": serializer}. Others take none.
     queries: dict[str, type[StrictSerializer]] = {}
+    #: The methods that a person's key may use. `person` in the path and the query string is then
+    #: checked here, and the view answers for the rest.
+    personal: Sequence[str] = ()
+    #: The methods other than GET that a read-only key may use.
+    reading: Sequence[str] = ()
 
+    key: ApiKey
     workspace: Workspace
     query: dict[str, Any]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         assert isinstance(request.auth, ApiKey)
-        self.workspace = request.auth.workspace
+        self.key, self.workspace = request.auth, request.auth.workspace
         for name, values in request.query_params.lists():
             if len(values) > 1:
                 raise Invalid(name, "It is given more than once.")
         method = "GET" if request.method == "HEAD" else request.method
         query = self.queries.get(method or "", StrictSerializer)
         self.query = self._validate(query, request.query_params.dict())
+        self.key.acting_as(kwargs.get("person"))
+        if person := self.key.acting_as(self.query.get("person")):
+            self.query["person"] = person
 
     def body(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
         return self._validate(serializer, self.request.data)

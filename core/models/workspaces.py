@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from rest_framework_api_key.models import AbstractAPIKey, BaseAPIKeyManager
 
+from core.errors import Forbidden
 from core.policy import Policy
 from core.prepared import Param, prepared
 
@@ -33,7 +34,7 @@ class Workspace(models.Model):
 
 class ApiKeyManager(BaseAPIKeyManager):
     def get_usable_keys(self) -> models.QuerySet:
-        return super().get_usable_keys().select_related("workspace")
+        return super().get_usable_keys().select_related("workspace", "person")
 
     def get_from_key(self, key: str) -> "ApiKey":
         found = _usable_key().first(prefix=key.partition(".")[0])
@@ -44,8 +45,29 @@ class ApiKeyManager(BaseAPIKeyManager):
 
 class ApiKey(AbstractAPIKey):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="api_keys")
+    person = models.ForeignKey(
+        "conversations.Person",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="api_keys",
+        help_text="It acts as them alone.",
+    )
+    read_only = models.BooleanField(default=False, db_default=False)
 
     objects = ApiKeyManager()  # type: ignore[misc]
+
+    def acting_as(self, named: str | None, field: str = "person") -> str | None:
+        """The person that a request is about. A person's key needs to name none, and no other."""
+        if self.person is None:
+            return named
+        if named not in (None, self.person.external_id):
+            raise Forbidden(field, f"This key acts only as {self.person.external_id!r}.")
+        return self.person.external_id
+
+    def check_may_write(self) -> None:
+        if self.read_only:
+            raise Forbidden(None, "This key is read-only.")
 
 
 @prepared

@@ -37,6 +37,7 @@ class HistorySerializer(serializers.Serializer):
 
 
 class HistoryView(WorkspaceView):
+    personal = ["GET"]
     queries = {"GET": PageAsPerson}
 
     @extend_schema(responses=HistorySerializer)

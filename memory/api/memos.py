@@ -3,10 +3,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from conversations.api.own import check_private, readers_of
 from conversations.api.readers import AsPerson, list_readers, named_reader
 from core.api import WorkspaceView, page_of
+from core.errors import Forbidden
 from memory import services
 from memory.api.inputs import MemoChangeSerializer, MemoInSerializer, MemoQuery
+from memory.api.own import own_memo
 from memory.api.serializers import MemoSerializer
 from memory.evolution import Action
 from memory.models import Memo
@@ -31,6 +34,7 @@ class DecisionSerializer(serializers.Serializer):
 
 
 class MemosView(WorkspaceView):
+    personal = ["GET", "POST"]
     queries = {"GET": MemoQuery}
 
     @extend_schema(operation_id="memos_list", responses=page_of(MemoSerializer))
@@ -48,12 +52,17 @@ class MemosView(WorkspaceView):
     )
     def post(self, request: Request) -> Response:
         """Write a statement. It makes a memo, or reinforces or supersedes one."""
-        decision = services.write_memo(workspace=self.workspace, **self.body(MemoInSerializer))
+        body = self.body(MemoInSerializer)
+        body["person"] = self.key.acting_as(body.get("person"))
+        check_private(self.key, "audience", body.get("audience"))
+        decision = services.write_memo(workspace=self.workspace, **body)
+        shown = DecisionSerializer(decision, context={"readers": readers_of(self.key)})
         created = decision.action in (Action.CREATE_NEW, Action.SUPERSEDE)
-        return Response(DecisionSerializer(decision).data, 201 if created else 200)
+        return Response(shown.data, 201 if created else 200)
 
 
 class MemoView(WorkspaceView):
+    personal = ["GET", "PATCH", "DELETE"]
     queries = {"GET": AsPerson}
 
     @extend_schema(responses=MemoSerializer)
@@ -65,12 +74,19 @@ class MemoView(WorkspaceView):
     @extend_schema(request=MemoChangeSerializer, responses=MemoSerializer)
     def patch(self, request: Request, memo: str) -> Response:
         """Edit, pin, close, archive or restore a memo. `audience` shares and unshares it."""
-        changes = self.body(MemoChangeSerializer)
-        row = services.update_memo(memo=get_memo(self.workspace, memo), **changes)
-        return Response(MemoSerializer(row).data)
+        changes, row = self.body(MemoChangeSerializer), own_memo(self.key, memo)
+        check_private(self.key, "audience", changes.get("audience"))
+        if (
+            self.key.person
+            and changes.get("pinned")
+            and row.audience.people != [self.key.person_id]
+        ):
+            raise Forbidden("pinned", "Pinning what others see takes a workspace's key.")
+        row = services.update_memo(memo=row, **changes)
+        return Response(MemoSerializer(row, context={"readers": readers_of(self.key)}).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, memo: str) -> Response:
         """Delete a memo. Its messages yield it no more, and are no longer recalled."""
-        services.delete_memo(memo=get_memo(self.workspace, memo))
+        services.delete_memo(memo=own_memo(self.key, memo))
         return Response(status=204)

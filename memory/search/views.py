@@ -2,6 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from conversations.api.own import check_readers
 from core.api import WorkspaceView
 from memory.search.asking import find_asker
 from memory.search.query import Query
@@ -10,11 +11,15 @@ from memory.search.service import search
 
 
 class SearchView(WorkspaceView):
+    personal = reading = ["POST"]
+
     @extend_schema(request=SearchSerializer, responses=ResultsSerializer)
     def post(self, request: Request) -> Response:
         """Rank the messages and memos that the audience may see."""
         body = self.body(SearchSerializer)
         who = {name: body.pop(name, None) for name in ("person", "session", "audience", "scope")}
+        who["person"] = self.key.acting_as(who["person"])
+        check_readers(self.key, session=who["session"], audience=who["audience"])
         asker, readers = find_asker(self.workspace, **who)
         hits = search(readers, Query(person=asker, **body))
         results = represent_hits(hits, readers)

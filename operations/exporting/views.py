@@ -23,6 +23,8 @@ EXPORT = inline_serializer(
 
 
 class PersonExportView(WorkspaceView):
+    personal = ["GET"]
+
     @extend_schema(responses=EXPORT)
     def get(self, request: Request, person: str) -> FileResponse:
         """The person's own data and conversations, as a file that `import_history` reads."""

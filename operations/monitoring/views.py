@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from core.api.authentication import KeyAuthentication
+from core.api.permissions import KeyPermission
 from core.models import ApiKey
 from operations.monitoring.metrics import Metrics
 
@@ -24,6 +25,7 @@ class MetricsView(APIView):
     """An API key reads its own workspace's metrics, and MEMOTIDE_METRICS_KEY everyone's."""
 
     authentication_classes = [MetricsAuthentication]
+    permission_classes = [KeyPermission]
     schema = None
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

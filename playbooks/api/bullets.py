@@ -12,6 +12,8 @@ from playbooks.api.serializers import bullet_data
 
 
 class BulletsView(WorkspaceView):
+    personal = ["POST"]
+
     @extend_schema(
         request=BulletRuleSerializer, responses={200: BulletSerializer, 201: BulletSerializer}
     )
@@ -25,6 +27,8 @@ class BulletsView(WorkspaceView):
 
 
 class BulletView(WorkspaceView):
+    personal = ["PUT", "DELETE"]
+
     @extend_schema(request=BulletRuleSerializer, responses=BulletSerializer)
     def put(self, request: Request, person: str, bullet: str) -> Response:
         """Replace what a bullet does. It then counts as written, not learned."""

@@ -10,11 +10,15 @@ from playbooks.selectors import get_trace
 
 
 class FeedbackView(WorkspaceView):
+    personal = ["POST"]
+
     @extend_schema(request=FeedbackSerializer, responses=FeedbackSerializer)
     def post(self, request: Request, context: str) -> Response:
         """Rate a context and mark its memos. Each field sent replaces its earlier value."""
         said = self.body(FeedbackSerializer)
-        trace = services.record_feedback(trace=get_trace(self.workspace, context), **said)
+        trace = services.record_feedback(
+            trace=get_trace(self.workspace, context, self.key.person), **said
+        )
         marked = Memo.objects.filter(pk__in=trace.helpful + trace.harmful).order_by("pk")
         names = marked.values_list("pk", "external_id")
         return Response(

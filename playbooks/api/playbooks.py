@@ -21,6 +21,8 @@ from playbooks.selectors import active_playbook, bullets_at, version_before
 
 
 class PlaybookView(WorkspaceView):
+    personal = ["GET"]
+
     @extend_schema(responses=PlaybookSerializer)
     def get(self, request: Request, person: str) -> Response:
         """Version 0, with no bullets, until something is learned or written."""
@@ -28,6 +30,8 @@ class PlaybookView(WorkspaceView):
 
 
 class EvolveView(WorkspaceView):
+    personal = ["POST"]
+
     @extend_schema(request=None, responses={202: {"type": "object"}})
     def post(self, request: Request, person: str) -> Response:
         """Run the cycle in the background, on traces not yet counted."""
@@ -39,6 +43,7 @@ class EvolveView(WorkspaceView):
 
 
 class VersionsView(WorkspaceView):
+    personal = ["GET"]
     queries = {"GET": PageQuery}
 
     @extend_schema(operation_id="playbook_versions_list", responses=page_of(VersionSerializer))
@@ -49,6 +54,7 @@ class VersionsView(WorkspaceView):
 
 
 class VersionView(WorkspaceView):
+    personal = ["GET"]
     queries = {"GET": DiffQuery}
 
     @extend_schema(responses=PlaybookDiffSerializer)
@@ -65,6 +71,8 @@ class VersionView(WorkspaceView):
 
 
 class RollbackView(WorkspaceView):
+    personal = ["POST"]
+
     @extend_schema(request=RollbackSerializer, responses=PlaybookSerializer)
     def post(self, request: Request, person: str) -> Response:
         """Make a new version that has the bullets of an earlier one."""

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from conversations.models import MoodSnapshot, Person, SessionThemes, Summary
 from core.services import set_policy
+from tests.support.api import Api
 
 PEOPLE = ["ana", "ben", "eva"]
 EVERYONE = frozenset([*PEOPLE, "the rest of the workspace"])
@@ -169,5 +170,17 @@ def test_no_answer_holds_text_that_one_of_its_readers_may_not_see(api, workspace
             assert answer["health"] is answer["mood"] is answer["relationship"] is None
             assert answer["playbook"] == {"version": None, "applied": []}
             assert "Steps" not in answer["block"]
+    for name in PEOPLE:
+        own = Api(workspace, person=name)
+        for path in ["/memos/", *(f"/sessions/{id}/messages/" for id in world.sessions)]:
+            world.seen_in(own.get(path), {name})
+        for _ in range(4):
+            # Someone else's request, sent with this person's key.
+            body = {field: value for field, value in world.ask()[0].items() if field != "person"}
+            for path, field in (("search", "query"), ("context", "text")):
+                asked = body | {field: world.rng.choice(LINES).format("thing")}
+                answer = own.client.post(f"/api/v1/{path}/", asked, format="json")
+                assert answer.status_code in (200, 403)
+                world.seen_in(answer.json(), {name})
     # Showing nothing would be safe too.
     assert len(seen) > len(world.audiences) / 2

@@ -1,4 +1,4 @@
-"""Every route in the URL conf, called with another workspace's key."""
+"""Every route in the URL conf, called with keys that should not get far."""
 
 import io
 import json
@@ -9,16 +9,22 @@ from pathlib import Path
 import pytest
 from django.db import transaction
 from django.urls import get_resolver
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from core.api import WorkspaceView
 from operations.exporting import export_data
 from tests.operations.world import ANAS_WORDS
+from tests.support.api import Api
 
 EXPORT = Path(__file__).parent / "exporting" / "version_1.json"
 OUR_WORDS = re.compile("|".join([*ANAS_WORDS.split(), "Tuesdays", "Thursdays"]), re.IGNORECASE)
 ASKED = "Where does my sister live? When do we release?"
 AS_ANA = ("memos/", "sessions/", "sessions/<session>/messages/", "sessions/<session>/summary/")
+# What Ana said in a channel, or shared with Ben, is not hers alone.
+ANAS_OWN = re.compile("Zanzibar|Olya|Quedlinburg|marzipan|origami|ukulele|warfarin|kumquat", re.I)
+ONLY_READ = {"search/", "context/"}
+NOT_FOR_A_PERSON = {"people/", "sessions/<session>/people/<person>/", "keys/", "keys/<key>/"}
 BULLET = {"action": "demote", "memos": {"ids": ["tree"]}}
 BODIES = {
     "POST messages/": {"session": "s1", "messages": [{"person": "ana", "text": "Hi", "id": "new"}]},
@@ -68,6 +74,7 @@ def call(api, run):
     ids = {"person": "ana", "session": "s1", "memo": "tree", "day": "2024-03-01", "version": "1"}
     ids["context"] = api.post("/context/", {"person": "ana", "text": "How is my tree?"})["id"]
     ids["bullet"] = api.get("/people/ana/playbook/")["retrieval_strategies"][0]["id"]
+    ids["key"] = api.post("/keys/", {})["id"]
 
     def call(client, method, route):
         named = ids | {"message": "m2" if "<session>" in route else "m7"}
@@ -116,4 +123,27 @@ def test_no_route_shows_or_changes_another_workspaces_data(api, outsider, call, 
                 assert not OUR_WORDS.search(text + str(upstream.requests)), (method, route)
                 if "<" in route and method in ("GET", "DELETE") and not has_the_same_ids:
                     assert status == 404, (method, route)
+                assert contents(api.workspace) == before, (method, route)
+
+
+def test_every_route_holds_personal_read_only_and_expired_keys_to_their_limits(api, call, upstream):
+    upstream.default = "Hello."
+    ana, ben = Api(api.workspace, person="ana"), Api(api.workspace, person="ben")
+    reader, expired = Api(api.workspace, read_only=True), Api(api.workspace, name="expired")
+    api.workspace.api_keys.filter(name="expired").update(expiry_date=timezone.now())
+    before = contents(api.workspace)
+    for method, route in CALLS:
+        assert call(expired.client, method, route)[0] == 401
+        with undone():
+            status, text = call(ana.client, method, route)
+            assert status == 403 if route in NOT_FOR_A_PERSON else status < 300, (route, text)
+        with undone():
+            status, text = call(reader.client, method, route)
+            assert status < 300 if method == "GET" or route in ONLY_READ else status == 403, route
+            upstream.requests.clear()
+            status, text = call(ben.client, method, route)
+            assert not ANAS_OWN.search(text + str(upstream.requests)), (method, route)
+            # Ben may start a thread in a channel. Every other call is about Ana.
+            if (method, route) != ("POST", "sessions/"):
+                assert status in (403, 404) or route in ("status/", "models"), (method, route)
                 assert contents(api.workspace) == before, (method, route)

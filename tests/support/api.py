@@ -4,15 +4,15 @@ from rest_framework.test import APIClient
 
 from core.jobs import drain
 from core.models import Job
-from core.services import create_key
+from operations.keys.service import issue_key
 
 
 class Api:
     """A workspace's view of the API. `expect` is the status; the answer comes back parsed."""
 
-    def __init__(self, workspace):
+    def __init__(self, workspace, **limits):
         self.workspace = workspace
-        self.key = create_key(workspace=workspace)
+        self.key = issue_key(workspace=workspace, **limits)
         self.client = APIClient(headers={"Authorization": f"Bearer {self.key}"})
 
     def send(self, method, path, body=None, expect=None):

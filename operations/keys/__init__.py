@@ -1,0 +1,1 @@
+"""API keys for a workspace or for one of its people. core.api.permissions enforces them."""
