@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import timedelta
 from functools import partial
 
@@ -10,6 +12,7 @@ from memory import standing
 from memory.decay import decay_workspace
 from memory.ingest import capture_message, uncaptured
 from memory.locks import lock_memos
+from memory.loops import passing
 from memory.models import Memo
 from memory.recapture.run import recapture
 from memory.search import jobs  # noqa: F401
@@ -46,3 +49,27 @@ def decay_memos(ids: list[int]) -> None:
 def queue_decay() -> None:
     for pk in Workspace.objects.filter(memos__isnull=False).distinct().values_list("pk", flat=True):
         decay_memos.enqueue(pk, [pk], priority=Priority.BULK)
+
+
+@job(batch=16, order=8)
+def end_memos(ids: list[int]) -> None:
+    for pk in ids:
+        passing.end_if_over(memo_id=pk)
+
+
+@periodic(every=timedelta(minutes=1))
+def queue_expired() -> None:
+    _queue_ending(passing.expired(Memo.objects.all()).only("workspace"))
+
+
+@periodic(every=timedelta(minutes=10))
+def queue_passed() -> None:
+    _queue_ending(passing.passed(Memo.objects.all()))
+
+
+def _queue_ending(memos: Iterable[Memo]) -> None:
+    by_workspace = defaultdict(list)
+    for memo in memos:
+        by_workspace[memo.workspace_id].append(memo.pk)
+    for workspace, ids in by_workspace.items():
+        end_memos.enqueue(workspace, ids, priority=Priority.BULK)

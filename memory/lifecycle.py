@@ -61,6 +61,7 @@ def fit_to_kind(memo: Memo) -> None:
     memo.state = (memo.state or Memo.State.ACTIVE) if memo.kind in CLOSABLE_KINDS else ""
     memo.loop_type = (memo.loop_type or Memo.LoopType.REMINDER) if is_loop else ""
     memo.priority = (memo.priority or Memo.Priority.MEDIUM) if is_loop else ""
+    memo.repeat = memo.repeat if is_loop else ""
     if memo.state != Memo.State.DONE:
         memo.closed_at = memo.closed_by = None
 

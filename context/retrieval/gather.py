@@ -1,6 +1,6 @@
 """Gathers a turn's candidates from every source, each once and with its relevance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from context.retrieval import recallable
@@ -19,6 +19,7 @@ from context.turn.intent import Depth
 from context.turn.turn import Turn
 from conversations.models import Message, Session
 from core.errors import Unavailable
+from memory.loops.timing import as_of
 from memory.models import Memo
 from memory.search import Hit, Query, memo_relevance, search
 from playbooks.effects import Effects
@@ -56,7 +57,19 @@ def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> G
             degraded += hits.degraded
             _merge(found, hits, turn.session)
         degraded += [] if degraded else _rate_unmatched(found, texts)
-    return Gathered(list(found.values()), requests, limits, degraded, unfetched)
+    return Gathered(_as_of_now(turn, found.values()), requests, limits, degraded, unfetched)
+
+
+def _as_of_now(turn: Turn, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """By the turn's own time a series has moved on, and an appointment may have passed."""
+    current = []
+    for candidate in candidates:
+        if candidate.is_memo and (memo := as_of(candidate.memo, turn.now)) is not candidate.memo:
+            slot = candidate.slot if candidate.slot == Slot.INSTRUCTION else slot_of(memo)
+            candidate = replace(candidate, item=memo, slot=slot)
+        if not candidate.is_memo or candidate.memo.status == Memo.Status.ACTIVE:
+            current.append(candidate)
+    return current
 
 
 def _requests(turn: Turn, plan: RetrievalPlan) -> list[FetchRequest]:

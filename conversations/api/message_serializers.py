@@ -13,9 +13,8 @@ from core.api import (
     ScopeField,
     StrictSerializer,
     TextField,
-    TimeField,
 )
-from core.api.fields import limits_of
+from core.api.fields import LocalTimeField, limits_of
 from core.text import storable
 
 OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
@@ -33,7 +32,7 @@ class MessageInSerializer(StrictSerializer):
     tool_calls = serializers.ListField(child=serializers.DictField(), max_length=1000, **OPTIONAL)
     function_call = serializers.DictField(help_text="Stands for one tool call.", **OPTIONAL)
     tool_call_id = TextField(max_length=255, allow_blank=True, **OPTIONAL)
-    at = TimeField(required=False, allow_null=True)
+    at = LocalTimeField(required=False, allow_null=True)
     shared = serializers.BooleanField(required=False)
     emotion = EmotionSerializer(required=False, allow_null=True)
     reactions = ReactionsField(required=False)

@@ -1,3 +1,4 @@
+from datetime import timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -17,6 +18,9 @@ class Person(models.Model):
     external_id = models.CharField("id", max_length=255)
     display_name = models.CharField(max_length=255, blank=True)
     time_zone = models.CharField(max_length=64, default="UTC")
+    utc_offset = models.SmallIntegerField(
+        default=0, editable=False, help_text="In minutes, from the last `at` that was sent."
+    )
     age_range = models.CharField(max_length=32, blank=True)
     lives_alone = models.BooleanField(null=True, blank=True)
     personality_summary = models.TextField(blank=True)
@@ -45,7 +49,10 @@ class Person(models.Model):
         return self.display_name or self.external_id
 
     @property
-    def zone(self) -> ZoneInfo:
+    def zone(self) -> tzinfo:
+        """Until a time zone is set, the offset that their messages carry stands in for one."""
+        if self.time_zone == "UTC" and self.utc_offset:
+            return timezone(timedelta(minutes=self.utc_offset))
         return ZoneInfo(self.time_zone)
 
 

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -34,6 +34,17 @@ def update_person(*, workspace: Workspace, id: str, **changes: Any) -> Person:
         setattr(person, field, value)
     person.save(update_fields=changes.keys())
     return person
+
+
+def note_utc_offset(*, person: Person, at: datetime) -> None:
+    minutes = (at.utcoffset() or timedelta()) // timedelta(minutes=1)
+    if minutes != person.utc_offset:
+        person.utc_offset = minutes
+        # The caller holds its session's lock, so waiting for this one could deadlock an erasure.
+        free = Person.objects.filter(pk=person.pk).select_for_update(no_key=True, skip_locked=True)
+        Person.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(
+            utc_offset=minutes
+        )
 
 
 def record_health(

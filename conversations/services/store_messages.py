@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -13,7 +13,7 @@ from conversations import signals
 from conversations.models import Message, MessageTombstone, Person, Session
 from conversations.models.messages import ANSWERING
 from conversations.services.lanes import Lanes
-from conversations.services.people import ensure_people
+from conversations.services.people import ensure_people, note_utc_offset
 from conversations.services.sessions import create_session
 from core.errors import Conflict, Invalid
 from core.jobs import Priority
@@ -78,11 +78,18 @@ def store_messages(
         row = _start_chat(workspace, session, names, scope)
     created = Message.objects.bulk_create(_unseen(workspace, row, fresh, people), batch_size=500)
     if created:
+        _note_offsets(fresh.values(), people)
         _withhold_late_answers(created)
         signals.messages_stored.send(
             Message, workspace=workspace, messages=created, priority=priority
         )
     return Stored(created, priority)
+
+
+def _note_offsets(messages: Iterable[NewMessage], people: dict[str, Person]) -> None:
+    times = {m.person: m.at for m in messages if m.person and m.at and m.role == Message.Role.USER}
+    for name, at in times.items():
+        note_utc_offset(person=people[name], at=at)
 
 
 def _withhold_late_answers(created: list[Message]) -> None:

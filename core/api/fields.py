@@ -79,6 +79,14 @@ class TimeField(serializers.DateTimeField):
         return time
 
 
+class LocalTimeField(TimeField):
+    """Keeps the offset that was sent, which tells what day it was for the sender."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        in_utc = super().enforce_timezone(value)
+        return value if value.tzinfo else in_utc
+
+
 @extend_schema_field({"type": "object", "additionalProperties": {}})
 class MetadataField(serializers.Field):
     """A client's own data. Its keys mean nothing to Memotide."""

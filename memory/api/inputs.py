@@ -14,6 +14,7 @@ from core.api import (
     TextField,
     TimeField,
 )
+from memory.loops.recurrence import clean_rule
 from memory.models import Memo
 
 
@@ -27,10 +28,23 @@ class MemoDetailsSerializer(StrictSerializer):
     loop_type = ChoiceField(Memo.LoopType.choices, required=False)
     priority = ChoiceField(Memo.Priority.choices, required=False)
     due_at = TimeField(required=False, allow_null=True)
+    repeat = serializers.CharField(
+        required=False,
+        allow_null=True,
+        max_length=200,
+        help_text="An iCalendar RRULE, such as `FREQ=DAILY;BYHOUR=8`, in its person's time zone.",
+    )
+    expires_at = TimeField(required=False, allow_null=True, help_text="It is archived then.")
     pinned = serializers.BooleanField(required=False)
     scope = ScopeField()
     metadata = MetadataField(required=False)
     audience = AudienceField(required=False)
+
+    def validate_repeat(self, rule: str | None) -> str:
+        try:
+            return clean_rule(rule) if rule else ""
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         for name in ("importance", "confidence"):
@@ -57,4 +71,5 @@ class MemoQuery(PageAsPerson):
     fact_type = ChoiceField(Memo.FactType.choices, required=False)
     state = ChoiceField(Memo.State.choices, required=False)
     scope = ScopeField(help_text="Only memos of this scope, and those that have none.")
+    due_before = TimeField(required=False, help_text="Only open loops that are due by then.")
     subject = IdField(required=False, help_text="Only memos about this person.")

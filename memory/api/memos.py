@@ -1,3 +1,4 @@
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,6 +13,7 @@ from memory.api.inputs import MemoChangeSerializer, MemoInSerializer, MemoQuery
 from memory.api.own import own_memo
 from memory.api.serializers import MemoSerializer
 from memory.evolution import Action
+from memory.loops.timing import due_before
 from memory.models import Memo
 from memory.selectors import get_memo
 
@@ -43,9 +45,13 @@ class MemosView(WorkspaceView):
         readers = list_readers(self).within(self.query.get("scope"))
         filters = {FILTERS[name]: value for name, value in self.query.items() if name in FILTERS}
         memos = Memo.objects.visible_to(readers).in_scope(readers.scope).filter(**filters)
+        limit = self.query.get("due_before")
+        at = min(filter(None, [limit, timezone.now()]))
         if self.query["status"] != "all":
-            memos = memos.filter(status=self.query["status"])
-        return self.page(memos, MemoSerializer, readers=readers)
+            memos = memos.with_status(self.query["status"], at)
+        if limit:
+            memos = due_before(memos, limit, at)
+        return self.page(memos.select_related("person"), MemoSerializer, readers=readers, at=at)
 
     @extend_schema(
         request=MemoInSerializer, responses={200: DecisionSerializer, 201: DecisionSerializer}

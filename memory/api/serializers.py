@@ -16,6 +16,7 @@ from conversations.models import Audience
 from core.api import MetadataField
 from core.errors import NotFound
 from core.prepared import AnyOf, Param, prepared
+from memory.loops.timing import as_of
 from memory.models import LaterLink, Memo, Reinforcement
 
 SOURCES_SHOWN = 100
@@ -32,14 +33,24 @@ PLAIN_FIELDS = (
     "source",
     "reinforcement_count",
 )
-OPTIONAL_FIELDS = ("fact_type", "state", "loop_type", "priority", "scope")
-TIME_FIELDS = ("due_at", "held_from", "held_until", "last_reinforced_at", "created_at")
+OPTIONAL_FIELDS = ("fact_type", "state", "loop_type", "priority", "repeat", "scope")
+TIME_FIELDS = (
+    "due_at",
+    "expires_at",
+    "held_from",
+    "held_until",
+    "last_reinforced_at",
+    "created_at",
+)
 TIME = serializers.DateTimeField()
 
 
-def represent_memos(memos: Iterable[Memo], readers: Readers | None) -> list[dict[str, Any]]:
+def represent_memos(
+    memos: Iterable[Memo], readers: Readers | None, at: datetime | None = None
+) -> list[dict[str, Any]]:
     """One query however many there are. Every context calls this, so it skips DRF's fields."""
-    memos, now = list(memos), timezone.now()
+    now = timezone.now()
+    memos = [as_of(memo, at or now, may_close=False) for memo in memos]
     if not memos:
         return []
     links = _links([memo.pk for memo in memos], readers)
@@ -100,7 +111,7 @@ def _linked(*, for_readers: bool) -> QuerySet[Memo, Any]:
 
 class MemoListSerializer(serializers.ListSerializer):
     def to_representation(self, data: Any) -> list[Any]:
-        return represent_memos(data, self.context.get("readers"))
+        return represent_memos(data, self.context.get("readers"), self.context.get("at"))
 
 
 class SourceSerializer(serializers.Serializer):
@@ -128,7 +139,11 @@ class MemoSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Memo.State.choices, allow_null=True)
     loop_type = serializers.ChoiceField(Memo.LoopType.choices, allow_null=True)
     priority = serializers.ChoiceField(Memo.Priority.choices, allow_null=True)
-    due_at = serializers.DateTimeField(allow_null=True)
+    due_at = serializers.DateTimeField(
+        allow_null=True, help_text="With `repeat`, the occurrence that is due or next."
+    )
+    repeat = serializers.CharField(allow_null=True, help_text="An iCalendar RRULE.")
+    expires_at = serializers.DateTimeField(allow_null=True)
     pinned = serializers.BooleanField()
     topics = serializers.ListField(child=serializers.CharField())
     metadata = MetadataField()

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from core.language import parse_grammar
-from memory.capture.dates import due_time
+from memory.capture.dates import Schedule, schedule_of
 from memory.capture.statements import Statement
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
@@ -39,13 +39,15 @@ def described(text: str, kind: str, fact_type: str, at: datetime) -> Statement:
     if kind == "fact" and (CUES["vital"].find(text) or CUES["medication"].find(text)):
         fact_type = "health"
     loop_type = _loop_type(text) if kind == "open_loop" else ""
+    schedule = schedule_of(text, at) if loop_type else Schedule()
     return Statement(
         text=text,
         kind=kind,
         fact_type=fact_type,
         importance=_importance(text, fact_type or kind),
         topics=_topics(text),
-        due_at=due_time(text, at) if loop_type else None,
+        due_at=schedule.due_at,
+        repeat=schedule.repeat,
         priority=_priority(text, loop_type) if loop_type else "",
         loop_type=loop_type,
     )

@@ -10,7 +10,7 @@ from core.llm import ask
 from core.models import Workspace
 from core.text import storable
 from memory.capture import prose
-from memory.capture.dates import due_time, with_dates
+from memory.capture.dates import due_time, schedule_of, with_dates
 from memory.capture.grounding import is_grounded
 from memory.capture.statements import Statement, Utterance
 
@@ -95,6 +95,7 @@ def _statement(found: Extracted, utterance: Utterance) -> Statement:
         confidence=min(found.confidence, HIGHEST_CONFIDENCE),
         topics=tuple(dict.fromkeys(filter(None, topics)))[:MAX_TOPICS],
         due_at=_due(text, found.due_at, at) if is_loop else None,
+        repeat=schedule_of(text, at).repeat if is_loop and is_english(text) else "",
         priority=(found.priority or "medium") if is_loop else "",
         loop_type=(found.loop_type or "reminder") if is_loop else "",
         uses_turns=frozenset([-1] if found.uses_previous and utterance.previous else []),

@@ -45,6 +45,7 @@ class Statement:
     confidence: float = 0.7
     topics: tuple[str, ...] = ()
     due_at: datetime | None = None
+    repeat: str = ""
     priority: str = ""
     loop_type: str = ""
     uses_turns: frozenset[int] = frozenset()

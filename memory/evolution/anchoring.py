@@ -17,6 +17,7 @@ STATEMENT_FIELDS = (
     "importance",
     "confidence",
     "due_at",
+    "repeat",
     "priority",
     "loop_type",
 )
@@ -76,7 +77,13 @@ def _absorb(memo: Memo, said: Said) -> None:
     """Keep whatever the new statement knows that the memo did not."""
     statement, fields = said.statement, said.memo_fields
     memo.importance = max(memo.importance, statement.importance)
-    memo.due_at = memo.due_at or statement.due_at
+    if not memo.due_at:
+        memo.due_at, memo.repeat = statement.due_at, statement.repeat
+    # Saying it again can put an expiry off, and never brings one on.
+    if memo.expires_at and (expires_at := fields.get("expires_at")):
+        memo.expires_at = max(memo.expires_at, expires_at)
+    elif memo.expires_at and memo.expires_at <= said.at:
+        memo.expires_at = None
     memo.pinned |= fields.get("pinned", False)
     memo.metadata |= fields.get("metadata", {})
     if statement.kind == Memo.Kind.FACT and not (said.message or memo.is_protected):

@@ -7,11 +7,13 @@ from pgvector import HalfVector
 from pgvector.django import CosineDistance
 
 from conversations.models import Audience
+from memory.capture import Statement
 from memory.evolution.encoding import Encoding
 from memory.evolution.judge import Claim, Judgement
 from memory.evolution.plan import Match
 from memory.evolution.said import Said
 from memory.locks import lock_memos
+from memory.loops.timing import as_of
 from memory.models import Memo, Reinforcement
 
 PLAIN_KINDS = {Memo.Kind.FACT, Memo.Kind.NOTE, Memo.Kind.EVENT}
@@ -97,9 +99,16 @@ def _same_sort(said: Said, memo: Memo) -> bool:
     statement = said.statement
     if memo.closed_at and memo.closed_at <= said.at:
         return said.memo_fields.get("state") == Memo.State.DONE
-    if statement.due_at and memo.due_at and statement.due_at != memo.due_at:
+    if statement.due_at and memo.due_at and not _same_time(statement, memo):
         return False
     return statement.kind == memo.kind or {statement.kind, memo.kind} <= PLAIN_KINDS
+
+
+def _same_time(statement: Statement, memo: Memo) -> bool:
+    """A series that is asked for again starts at one of its own occurrences."""
+    assert statement.due_at
+    due_at = as_of(memo, statement.due_at).due_at
+    return (statement.repeat, statement.due_at) == (memo.repeat, due_at)
 
 
 def _would_reveal(said: Said, memo: Memo) -> bool:
@@ -108,6 +117,7 @@ def _would_reveal(said: Said, memo: Memo) -> bool:
     adds_details = (
         memo.metadata | fields.get("metadata", {}) != memo.metadata
         or (said.statement.due_at and not memo.due_at)
+        or (fields.get("expires_at") and memo.expires_at)
         or (fields.get("state"), memo.state) == (Memo.State.DONE, Memo.State.ACTIVE)
     )
     return bool(adds_details) and not said.audience.covers(memo.audience)

@@ -1,5 +1,5 @@
-"""Open loops in time.
+"""Memos in time: open loops that fall due, repeat, move and pass, and memos that expire.
 
-`recurrence` works out when a repeating loop is due, `moves` reads "move it to Thursday", and
-`passing` closes and archives what time has overtaken.
+Start with `timing`, which says how a memo stands at a given time. `passing` stores that once it
+is so, `recurrence` reads RRULEs, and `moves` reads "move it to Thursday".
 """

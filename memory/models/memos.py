@@ -1,16 +1,18 @@
 import uuid
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from conversations.models import Audience, Message, Person
 from conversations.models.scopes import ScopedQuerySet, scope_field
 from core.models import Workspace
+from core.prepared import Param
 from memory.strength import Standing, Strength, strength_of
 
 
@@ -18,9 +20,20 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
+def unexpired(time: datetime | Param | Now) -> Q:
+    return Q(expires_at=None) | Q(expires_at__gt=time)
+
+
 class MemoQuerySet(ScopedQuerySet["Memo"]):
     def active(self) -> Self:
         return self.filter(status=Memo.Status.ACTIVE)
+
+    def with_status(self, status: str, time: datetime) -> Self:
+        """One that has expired counts as archived, though the job may be yet to store that."""
+        if status == Memo.Status.ACTIVE:
+            return self.active().filter(unexpired(time))
+        expired = Q(status=Memo.Status.ACTIVE, expires_at__lte=time)
+        return self.filter(Q(status=status) | (expired if status == Memo.Status.ARCHIVED else Q()))
 
     def held_at(self, time: datetime) -> Self:
         return self.filter(Q(held_until=None) | Q(held_until__gt=time), held_from__lte=time)
@@ -110,7 +123,11 @@ class Memo(models.Model):
     state = models.CharField(max_length=16, choices=State, blank=True)
     loop_type = models.CharField(max_length=16, choices=LoopType, blank=True)
     priority = models.CharField(max_length=16, choices=Priority, blank=True)
-    due_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(
+        null=True, blank=True, help_text="With `repeat`, the start of the series."
+    )
+    repeat = models.CharField(max_length=255, blank=True, help_text="An iCalendar RRULE.")
+    expires_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
     closed_by = models.ForeignKey(
         Message, models.SET_NULL, null=True, blank=True, related_name="closed_memos"
@@ -129,6 +146,8 @@ class Memo(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = MemoQuerySet.as_manager()
+    #: Set on the copies that `loops.timing.as_of` makes.
+    shown_at: datetime | None = None
 
     class Meta:
         constraints = [
@@ -146,6 +165,16 @@ class Memo(models.Model):
         indexes = [
             GinIndex(fields=["attribute_keys"], name="memo_attribute_keys"),
             models.Index(fields=["workspace", "strength"], name="memo_strength"),
+            models.Index(
+                fields=["expires_at"],
+                condition=Q(status="active", expires_at__isnull=False),
+                name="memo_expiries",
+            ),
+            models.Index(
+                fields=["due_at"],
+                condition=Q(status="active", state="active"),
+                name="memo_due_times",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -180,6 +209,10 @@ class Memo(models.Model):
     def is_protected(self) -> bool:
         """Conversation never rewrites or replaces what a person deliberately fixed."""
         return self.pinned or self.edited_by_operator
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.person.zone if self.person else UTC
 
     @property
     def is_shared(self) -> bool:

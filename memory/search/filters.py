@@ -5,16 +5,18 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Now
 
 from conversations.audiences import Readers
 from conversations.models import Audience, Message
 from conversations.models.scopes import in_scope
 from core.prepared import substitute
 from memory.models import Memo, Reinforcement
+from memory.models.memos import unexpired
 from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
 from memory.search.query import Query
 
-ACTIVE = Q(status=Memo.Status.ACTIVE)
+ACTIVE = Q(status=Memo.Status.ACTIVE) & unexpired(Now())
 
 
 def searched_corpora(query: Query) -> list[Corpus]:
@@ -69,8 +71,10 @@ def _compiled(corpus: Corpus, condition: Q) -> tuple[str, dict[str, Any]]:
 
 def _holds(query: Query) -> Q:
     if query.as_of:
-        return Q(held_until=None) | Q(held_until__gt=query.as_of)
-    return Q() if query.statuses is not None else ACTIVE
+        return (Q(held_until=None) | Q(held_until__gt=query.as_of)) & unexpired(query.as_of)
+    if query.statuses is not None:
+        return Q()
+    return Q(status=Memo.Status.ACTIVE) & unexpired(query.at) if query.at else ACTIVE
 
 
 def _said_in(query: Query, readers: Readers) -> Q:

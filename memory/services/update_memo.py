@@ -14,6 +14,7 @@ from memory.capture import describe
 from memory.evolution.judge import attribute_keys
 from memory.history import Cause, record
 from memory.locks import lock_memos
+from memory.loops.timing import rescheduled
 from memory.models import Memo, MemoChange
 from memory.services.write_memo import check_fields_suit, named_audience
 from memory.withholding import repeats_of_memo, seen_beyond
@@ -30,7 +31,7 @@ def update_memo(
     **changes: Any,
 ) -> Memo:
     """Takes text, topics, kind, fact_type, importance, confidence, state, due_at, priority,
-    loop_type, pinned, scope and metadata. `audience` shares or unshares it."""
+    repeat, expires_at, loop_type, pinned, scope and metadata. `audience` shares or unshares it."""
     check_fields_suit(changes.get("kind", memo.kind), changes)
     keys = None
     if (text := changes.get("text", memo.text)) != memo.text:
@@ -39,6 +40,7 @@ def update_memo(
     with transaction.atomic():
         memo = locked(memo)
         memo.attribute_keys = memo.attribute_keys if keys is None else keys
+        changes |= rescheduled(memo, changes, timezone.now())
         _edit(memo, changes, audience, operator)
         if status == Memo.Status.ARCHIVED:
             return archive_memo(memo=memo, operator=operator)
@@ -57,6 +59,8 @@ def restore_memo(*, memo: Memo, operator: str = "") -> Memo:
     """Its idle time starts again, or the next decay would archive it at once."""
     memo = locked(memo)
     memo.refreshed_at = timezone.now()
+    if memo.expires_at and memo.expires_at <= memo.refreshed_at:
+        memo.expires_at = None
     return _move(memo, Memo.Status.ACTIVE, Change.RESTORED, operator)
 
 

@@ -15,13 +15,15 @@ from core.models import Workspace
 from core.text import digest
 from memory.capture import describe
 from memory.evolution import Decision, Receipt, Said, evolve
+from memory.loops.timing import first_due
 from memory.models import Memo
 
-MEMO_FIELDS = ("pinned", "metadata", "state", "scope")
+MEMO_FIELDS = ("pinned", "metadata", "state", "scope", "expires_at")
 ONLY_FOR = {
     "fact_type": [Memo.Kind.FACT],
     "loop_type": [Memo.Kind.OPEN_LOOP],
     "priority": [Memo.Kind.OPEN_LOOP],
+    "repeat": [Memo.Kind.OPEN_LOOP],
     "state": [Memo.Kind.GOAL, Memo.Kind.OPEN_LOOP],
 }
 
@@ -41,8 +43,9 @@ def write_memo(
 ) -> Decision:
     """Put a statement through evolution. What `details` leave out is read from the text.
 
-    They are fact_type, importance, confidence, topics, due_at, priority, loop_type, state,
-    pinned, scope and metadata. Call this outside any transaction, since it may wait for the LLM.
+    They are fact_type, importance, confidence, topics, due_at, repeat, priority, loop_type, state,
+    expires_at, pinned, scope and metadata.
+    Call this outside any transaction, since it may wait for the LLM.
     """
     if not (person or audience):
         raise Invalid("person", "Name the memo's `person`, its `audience`, or both.")
@@ -55,7 +58,13 @@ def write_memo(
     subject = ensure_people(workspace=workspace, ids=[person])[person] if person else None
     at = at or timezone.now()
     release_connection()
-    statement = describe(text, at.astimezone(subject.zone if subject else UTC), kind)
+    local = at.astimezone(subject.zone if subject else UTC)
+    statement = describe(text, local, kind)
+    if rule := details.get("repeat"):
+        given = details.get("due_at")
+        details["due_at"] = first_due(rule, due_at=given, usual=statement.due_at, at=local)
+    elif "due_at" in details:
+        details["repeat"] = ""
     memo_fields = {name: details.pop(name) for name in MEMO_FIELDS if name in details}
     said = Said(
         workspace=workspace,

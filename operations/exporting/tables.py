@@ -50,7 +50,8 @@ TABLES = (
     Table(
         "people",
         Person,
-        """external_id display_name time_zone age_range lives_alone personality_summary big_five
+        """external_id display_name time_zone utc_offset age_range lives_alone personality_summary
+        big_five
         preferences health_baseline trust_level last_positive_moment cross_session_recall
         session_continuity remember_agreements pattern_insights created_at""",
     ),
@@ -73,7 +74,8 @@ TABLES = (
         Memo,
         """external_id text kind fact_type topics person audience source_audience importance
         confidence metadata source attribute_keys status held_from held_until superseded_by pinned
-        edited_by_operator state loop_type priority due_at closed_at closed_by reinforcement_count
+        edited_by_operator state loop_type priority due_at repeat expires_at
+        closed_at closed_by reinforcement_count
         last_reinforced_at refreshed_at decay_rate support strength scope retired_at created_at""",
     ),
     Table(

@@ -37,7 +37,7 @@ class MemoForm(ChangesForm):
         super().__init__(data, initial=initial)
         for name, kinds in (ONLY_FOR | {"due_at": ONLY_FOR["state"]}).items():
             if memo.kind not in kinds:
-                del self.fields[name]
+                self.fields.pop(name, None)
 
 
 class NewMemoForm(forms.Form):
