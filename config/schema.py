@@ -13,6 +13,11 @@ from config.launcher.console import LaunchError, step
 
 SETUP_LOCK = zlib.crc32(b"memotide.setup")
 OLDEST_PGVECTOR = (0, 8)
+POOLER = (
+    "DATABASE_URL names a connection pooler, which refused Memotide's startup options. Use the "
+    "database's direct address, or PgBouncer with pool_mode = session and "
+    "ignore_startup_parameters = options."
+)
 
 
 def direct_connection() -> psycopg.Connection:
@@ -25,6 +30,8 @@ def check_connection() -> None:
         direct_connection().close()
     except psycopg.Error as error:
         cause = str(error).splitlines()[0]
+        if "unsupported startup parameter" in cause.lower():
+            raise LaunchError(POOLER) from error
         raise LaunchError(f"Cannot reach the database (check DATABASE_URL): {cause}") from error
 
 

@@ -7,6 +7,7 @@ import environ
 
 from config.admin_settings import *  # noqa: F403
 from config.connections import database_setting
+from config.environment import json_object
 from config.launcher.database import EmbeddedDatabase
 from config.launcher.secrets import secret_key
 from core import folders
@@ -36,8 +37,9 @@ if MEMOTIDE_URL.startswith("https://"):
 MEMOTIDE_METRICS_KEY = env.str("MEMOTIDE_METRICS_KEY", "")
 MEMOTIDE_EMBEDDER = env.str("MEMOTIDE_EMBEDDER", "") or "local:Xenova/all-MiniLM-L6-v2"
 MEMOTIDE_LLM_MODEL = env.str("MEMOTIDE_LLM_MODEL", "")
-OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
-OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+MEMOTIDE_LLM_EXTRA = json_object("MEMOTIDE_LLM_EXTRA")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "").strip()
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "").strip()
 
 INSTALLED_APPS = [
     "unfold",

@@ -19,6 +19,7 @@ from context.turn.lanes import carry_over
 from context.turn.load import load_turn
 from context.turn.request import ContextRequest
 from context.turn.turn import Turn
+from core.fallbacks import count_fallback
 from core.models import Workspace
 from memory.capture.words import TOPICS
 from playbooks.bullets import Playbook, Situation
@@ -59,6 +60,8 @@ def _build(turn: Turn, situation: Situation) -> Context:
     plan = plan_retrieval(turn, intent.depth, deadline)
     gathered = gather(turn, intent.depth, plan, effects)
     curated = curate(turn, gathered, gate, effects, deadline)
+    for step, cause in deadline.causes.items():
+        count_fallback(turn.workspace, step=step, cause=cause)
     changes = Changes(turn, gate)
     mark_outdated(curated, changes)
     material = Material(

@@ -16,6 +16,11 @@ from core import folders
 
 CHANNEL = "conda-forge"
 COMPLETE = ".complete"
+# What Memotide's own models were trained and measured with. A model of one's own follows `main`.
+REVISIONS = {
+    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+}
 
 
 class DownloadFailed(Exception):
@@ -72,7 +77,7 @@ def _fetch_from_hub(repo: str, filename: str, folder: Path) -> None:
     from huggingface_hub import hf_hub_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    hf_hub_download(repo, filename, local_dir=folder)
+    hf_hub_download(repo, filename, revision=REVISIONS.get(repo), local_dir=folder)
 
 
 async def _unpack(spec: str, folder: Path) -> None:

@@ -49,5 +49,8 @@ class Unavailable(Refusal):
     status = 503
     code = "unavailable"
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, server_said: str = "", retry_after: float = 0) -> None:
         super().__init__(None, message)
+        #: The other side's own words, which may quote anything. Only `doctor` shows them.
+        self.server_said = server_said
+        self.retry_after = retry_after

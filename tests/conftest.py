@@ -3,7 +3,9 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from core.llm.calls import breaker
+from core.llm.dialects import accepted
 from core.models import Workspace
+from core.upstream import resting
 from tests.support.api import Api
 from tests.support.upstream import ScriptedUpstream
 
@@ -40,6 +42,7 @@ def upstream(settings):
     settings.OPENAI_BASE_URL = server.url
     yield server
     server.close()
+    resting.cache_clear()
 
 
 @pytest.fixture
@@ -47,4 +50,5 @@ def llm(upstream, settings):
     """The same endpoint, with the LLM engine on."""
     settings.MEMOTIDE_LLM_MODEL = "scripted"
     breaker.cache_clear()
+    accepted.cache_clear()
     return upstream

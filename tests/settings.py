@@ -6,3 +6,4 @@ DRAMATIQ_BROKER = {"BROKER": "dramatiq.brokers.stub.StubBroker", "OPTIONS": {}, 
 MEMOTIDE_EMBEDDER = "local:Xenova/all-MiniLM-L6-v2"
 MEMOTIDE_LLM_MODEL = OPENAI_BASE_URL = OPENAI_API_KEY = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+MEMOTIDE_LLM_EXTRA = {}

@@ -1,17 +1,17 @@
 """Pass a request to the model and its answer back, byte for byte, reading the reply on the way."""
 
 import json
+import math
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
 from typing import Any
 
 import httpx2
-import openai
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
 from context.chat.protocol import Reply
 from core.errors import Refusal
-from core.upstream import describe_failure, openai_client
+from core.upstream import UpstreamError, parse_json, read_json, send
+from core.upstream.errors import KeyRefused
 
 TIMEOUT_SECONDS = 600
 EVENT_STREAM = "text/event-stream"
@@ -27,43 +27,32 @@ class UpstreamFailed(Refusal):
 def forward(body: dict[str, Any], keep: Keep) -> HttpResponseBase:
     """`keep` gets the final reply's text before the client learns that it is complete."""
     try:
-        response = openai_client().post(
-            "/chat/completions",
-            body=body,
-            cast_to=httpx2.Response,
-            options={"timeout": TIMEOUT_SECONDS},
-            stream=True,
-        )
+        response = send("POST", "/chat/completions", body, TIMEOUT_SECONDS)
         if EVENT_STREAM in response.headers.get("Content-Type", ""):
             headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
             return StreamingHttpResponse(_relay(response, keep), EVENT_STREAM, headers=headers)
-        with closing(response):
-            content = response.read()
-    except openai.APIStatusError as error:
-        return _refusal(error)
-    except (openai.OpenAIError, httpx2.HTTPError) as error:
-        raise UpstreamFailed(
-            None, f"The model at OPENAI_BASE_URL {describe_failure(error)}."
-        ) from None
-    if not isinstance(completion := _parse(content), dict):
-        raise UpstreamFailed(None, "The model at OPENAI_BASE_URL did not answer with JSON.")
+        completion = read_json(response)
+    except UpstreamError as error:
+        return pass_on(error)
     reply = Reply()
     reply.add(completion)
     keep(reply.final_text)
-    return HttpResponse(content, "application/json")
+    return HttpResponse(response.content, "application/json")
 
 
-def _refusal(error: openai.APIStatusError) -> HttpResponse:
-    # Passed on as it is, this would look like a fault in the client's own key.
-    if error.status_code in (401, 403):
-        raise UpstreamFailed(None, "The model's server refused OPENAI_API_KEY.") from None
-    body = _parse(error.response.content)
-    if not (isinstance(body, dict) and isinstance(body.get("error"), dict)):
-        raise UpstreamFailed(None, f"The model at OPENAI_BASE_URL {describe_failure(error)}.")
-    headers = {n: v for n, v in error.response.headers.items() if n.lower() == "retry-after"}
-    return HttpResponse(
-        error.response.content, "application/json", status=error.status_code, headers=headers
-    )
+def pass_on(error: UpstreamError) -> HttpResponse:
+    """The server's own error, in the shape that OpenAI's clients read."""
+    cause = f"The model at OPENAI_BASE_URL {error}."
+    # Passed on as it is, a refused key would look like a fault in the client's own.
+    if (
+        isinstance(error, KeyRefused)
+        or not (error.details or error.retry_after)
+        or not error.status
+    ):
+        raise UpstreamFailed(None, cause) from None
+    headers = {"Retry-After": str(math.ceil(error.retry_after))} if error.retry_after else {}
+    body = {"error": error.details or {"message": cause}}
+    return JsonResponse(body, status=error.status, headers=headers)
 
 
 def _relay(response: httpx2.Response, keep: Keep) -> Iterator[bytes]:
@@ -75,7 +64,7 @@ def _relay(response: httpx2.Response, keep: Keep) -> Iterator[bytes]:
                 keep(reply.final_text)
                 yield line + b"\n"
                 return
-            reply.add(_parse(data))
+            reply.add(parse_json(data))
             yield line
         if reply.finished:
             keep(reply.final_text)
@@ -94,9 +83,3 @@ def _lines(response: httpx2.Response) -> Iterator[bytes]:
         yield from (line + b"\n" for line in lines)
     if rest:
         yield rest + b"\n"
-
-
-def _parse(content: bytes) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(content)
-    return None

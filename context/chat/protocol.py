@@ -1,5 +1,6 @@
 """Read what Memotide needs from OpenAI's chat protocol, and leave the rest as it is."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -9,6 +10,8 @@ from core.text import digest, storable
 
 INSTRUCTING_ROLES = ("system", "developer")
 OWN_METADATA = ("session", "mode", "budget")
+# A server with no reasoning parser leaves this at the start of the reply.
+THINKING = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
 
 ChatMessage = dict[str, Any]
 
@@ -52,17 +55,37 @@ def text_of(message: ChatMessage) -> str:
 
 
 def with_memory(body: dict[str, Any], block: str) -> dict[str, Any]:
-    """The request for the model. Memory follows the app's instructions, which caches can keep."""
-    forwarded, messages = dict(body), body["messages"]
+    """The request for the model: memory in, and the fields that were meant for Memotide out."""
+    forwarded = without_own_fields(body)
     if block:
-        start = len(list(takewhile(lambda m: m["role"] in INSTRUCTING_ROLES, messages)))
-        memory = {"role": "system", "content": block}
-        forwarded["messages"] = [*messages[:start], memory, *messages[start:]]
-    if metadata := body.get("metadata"):
-        forwarded["metadata"] = {k: v for k, v in metadata.items() if k not in OWN_METADATA}
-        if not forwarded["metadata"]:
-            del forwarded["metadata"]
+        forwarded["messages"] = _instructed(body["messages"], block)
     return forwarded
+
+
+def without_own_fields(body: dict[str, Any]) -> dict[str, Any]:
+    """Mistral refuses fields that it does not know, and OpenAI `metadata` without `store`."""
+    own = ("user", "metadata") if body.get("user") else ("user", "metadata", "safety_identifier")
+    forwarded = {name: value for name, value in body.items() if name not in own}
+    if metadata := {k: v for k, v in (body.get("metadata") or {}).items() if k not in OWN_METADATA}:
+        forwarded["metadata"] = metadata
+    return forwarded
+
+
+def _instructed(messages: list[ChatMessage], block: str) -> list[ChatMessage]:
+    """Memory follows the app's instructions, which caches can keep, in the same message.
+
+    Qwen's and Gemma's templates refuse a second system message.
+    """
+    leading = list(takewhile(lambda m: m["role"] in INSTRUCTING_ROLES, messages))
+    own = leading or [message for message in messages if message["role"] in INSTRUCTING_ROLES]
+    if not own:
+        return [{"role": "system", "content": block}, *messages]
+    content = own[-1].get("content")
+    if isinstance(content, list):
+        content = [*content, {"type": "text", "text": f"\n\n{block}"}]
+    else:
+        content = f"{content}\n\n{block}" if content else block
+    return [m | {"content": content} if m is own[-1] else m for m in messages]
 
 
 @dataclass
@@ -77,6 +100,7 @@ class Reply:
     def add(self, payload: Any) -> None:
         self.broken |= isinstance(payload, dict) and bool(payload.get("error"))
         for choice in _first_choice(payload):
+            self.broken |= choice.get("finish_reason") == "error"
             self.finished |= bool(choice.get("finish_reason"))
             if isinstance(message := choice.get("message") or choice.get("delta"), dict):
                 self.parts.append(text_of(message))
@@ -85,7 +109,7 @@ class Reply:
     @property
     def final_text(self) -> str:
         """Empty unless this is the answer that the person gets."""
-        text = "".join(self.parts)
+        text = THINKING.sub("", "".join(self.parts))
         return text if text.strip() and not (self.calls_tools or self.broken) else ""
 
 

@@ -17,7 +17,12 @@ logger = logging.getLogger(__name__)
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._end = time.monotonic() + seconds
-        self.degraded: list[str] = []
+        #: Why each step that has no answer has none.
+        self.causes: dict[str, str] = {}
+
+    @property
+    def degraded(self) -> list[str]:
+        return list(self.causes)
 
     @property
     def remaining(self) -> float:
@@ -38,12 +43,14 @@ class Deadline:
         """The call's answer, or None, with the step listed as degraded."""
         try:
             return future.result(timeout=self.remaining)
-        except (LlmError, TimeoutError) as error:
-            logger.warning("The LLM gave no %s: %s", step, type(error).__name__)
+        except LlmError as error:
+            self.causes[step] = str(error)
+        except TimeoutError:
+            self.causes[step] = "The LLM did not answer in time."
         except Exception:
             # The local engine has an answer ready, so no fault here is worth failing a turn.
             logger.exception("The LLM step %s failed", step)
-        self.degraded.append(step)
+            self.causes[step] = "Memotide failed. See its log."
         return None
 
 

@@ -1,11 +1,13 @@
 import functools
 import threading
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Protocol
 
 import numpy as np
 
 from core.embeddings.calibration import Calibration, probe_texts
+from core.embeddings.prefixes import prefixes_for
 
 LOADING = threading.Lock()
 
@@ -30,7 +32,9 @@ def profile_of(name: str) -> tuple[int, Calibration]:
 
 
 def _probes(name: str) -> np.ndarray:
-    return embedder_for(name).embed(probe_texts())
+    query, passage = prefixes_for(name)
+    marked = zip(cycle([passage, query]), probe_texts(), strict=False)
+    return embedder_for(name).embed([prefix + text for prefix, text in marked])
 
 
 # What answers to a remote name can change; a local model's files cannot.

@@ -50,7 +50,7 @@ def _run(jobs: list[Job]) -> bool:
             KINDS[first.kind]([job.target for job in jobs])
     except Unavailable as error:
         logger.warning("%s is waiting: %s", first.kind, error)
-        later = timezone.now() + UNAVAILABLE_PAUSE
+        later = timezone.now() + max(UNAVAILABLE_PAUSE, timedelta(seconds=error.retry_after))
         rows.update(leased_until=None, attempts=first.attempts, run_after=later, error=str(error))
         return False
     except Exception as error:

@@ -1,13 +1,16 @@
 """Ask the LLM a question whose answer must fit a schema."""
 
 import json
+import math
 import time
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.template.loader import render_to_string
 from pydantic import BaseModel
 
+from core.fallbacks import count_fallback
 from core.llm.errors import LlmError, LlmUnavailable, LlmUnusable
 from core.llm.replies import parse_reply
 from core.models import Workspace
@@ -28,24 +31,43 @@ def ask(
     schema: type[Answer],
     timeout: float | None = None,
 ) -> Answer:
-    """A reply that does not fit is asked for again. `timeout` covers every try.
+    """A reply that does not fit is asked for again.
+
+    A caller that cannot wait gives `timeout`, which covers every try, and counts its own
+    fallback. In a job the local engine follows LlmUnusable, which is counted here.
 
     The schema's validators get `variables` as their context, to check the ids that are cited.
     Call this outside any transaction: it is slow, and a rollback would uncount what it spent.
     """
+    try:
+        return _ask(workspace, template, variables, schema, timeout)
+    except LlmUnusable as error:
+        if timeout is None:
+            count_fallback(workspace, step=PurePath(template).stem, cause=str(error))
+        raise
+
+
+def _ask(
+    workspace: Workspace,
+    template: str,
+    variables: dict[str, Any],
+    schema: type[Answer],
+    timeout: float | None,
+) -> Answer:
     from core.llm.calls import complete  # The SDK is 50 MB that the local engine never needs.
 
     policy = workspace.policy.llm
-    deadline = time.monotonic() + (timeout or policy.timeout_seconds * policy.tries)
+    deadline = math.inf if timeout is None else time.monotonic() + timeout
     prompt = render_to_string(template, variables)
-    system = render_to_string(
-        "prompts/system.txt", {"schema": json.dumps(schema.model_json_schema())}
-    )
+    described = json.dumps(schema.model_json_schema(), separators=(",", ":"))
+    system = render_to_string("prompts/system.txt", {"schema": described})
+    reply: str | None = ""
     for _ in range(policy.tries):
-        left = min(deadline - time.monotonic(), policy.timeout_seconds)
-        if left <= 0:
+        if (left := min(deadline - time.monotonic(), policy.timeout_seconds)) <= 0:
             raise LlmUnavailable("The LLM did not answer in time.")
         reply = complete(workspace, system=system, prompt=prompt, schema=schema, timeout=left)
-        if (answer := parse_reply(reply, schema, context=variables)) is not None:
+        if (answer := parse_reply(reply or "", schema, context=variables)) is not None:
             return answer
-    raise LlmUnusable(f"The LLM gave no valid answer in {policy.tries} tries.")
+    if reply is None:
+        raise LlmUnusable("The LLM's answer was cut off at llm.reply_tokens.")
+    raise LlmUnusable(f"The LLM gave no valid answer in {policy.tries} tries.", reply)

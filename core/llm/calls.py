@@ -2,59 +2,58 @@
 
 import functools
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import openai
 import pybreaker
 from django.conf import settings
 from pydantic import BaseModel
 
 from core.connections import release_connection
+from core.llm.dialects import Dialect, accepted
 from core.llm.errors import LlmUnavailable, LlmUnusable
 from core.llm.spending import count_call, count_tokens
 from core.models import Workspace
-from core.upstream import describe_failure, openai_client
+from core.upstream import UpstreamError, call_model, check_not_resting
+from core.upstream.errors import RequestRefused
 
 PROBE = threading.Lock()
 MOST_TOKENS = 10**8
 
 
+class Breaker(pybreaker.CircuitBreaker):
+    #: Why the last call failed. A pause would otherwise hide it from whoever must mend it.
+    cause = "is failing"
+
+
 @functools.cache
-def breaker() -> pybreaker.CircuitBreaker:
-    return pybreaker.CircuitBreaker(
-        fail_max=5, reset_timeout=30, exclude=[LlmUnusable], throw_new_error_on_trip=False
+def breaker() -> Breaker:
+    return Breaker(
+        fail_max=5,
+        reset_timeout=30,
+        exclude=[LlmUnusable, RequestRefused, lambda error: getattr(error, "retry_after", 0)],
+        throw_new_error_on_trip=False,
     )
 
 
 def complete(
     workspace: Workspace, *, system: str, prompt: str, schema: type[BaseModel], timeout: float
-) -> str:
-    request = {
-        "model": settings.MEMOTIDE_LLM_MODEL,
-        "messages": [{"role": "system", "content": system}, {"role": "user", "content": prompt}],
-        "timeout": timeout,
-    }
-    extras = {
-        "max_completion_tokens": workspace.policy.llm.reply_tokens,
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": schema.__name__, "schema": schema.model_json_schema()},
-        },
-    }
+) -> str | None:
+    """The reply's text, or None if it was cut off."""
     try:
         with _one_probe(), breaker().calling():
-            # Some compatible servers refuse the extras, and the prompt states the schema anyway.
-            reply = _send(workspace, request | extras)
-            reply = _send(workspace, request) if reply is None else reply
+            return _negotiate(workspace, system, prompt, schema, time.monotonic() + timeout)
     except pybreaker.CircuitBreakerError:
-        raise LlmUnavailable("The LLM is failing, so calls to it are paused.") from None
-    except openai.OpenAIError as error:
-        raise LlmUnavailable(f"The LLM {describe_failure(error)}.") from None
-    if reply is None:
-        raise LlmUnusable("The LLM refused the request.")
-    return reply
+        raise LlmUnavailable(f"The LLM {breaker().cause}. Calls to it are paused.") from None
+    except RequestRefused as error:
+        named = [name for name in settings.MEMOTIDE_LLM_EXTRA if name in error.message]
+        what = f"{named[0]} of MEMOTIDE_LLM_EXTRA" if named else "the request"
+        raise LlmUnusable(f"The LLM {error} and refused {what}.", error.message) from None
+    except UpstreamError as error:
+        breaker().cause = str(error)
+        raise LlmUnavailable(f"The LLM {error}.", error.message, error.retry_after) from None
 
 
 @contextmanager
@@ -71,24 +70,50 @@ def _one_probe() -> Iterator[None]:
         PROBE.release()
 
 
-def _send(workspace: Workspace, request: dict[str, Any]) -> str | None:
-    """The reply's text, empty if there is none to use; None if the request was refused."""
+def _negotiate(
+    workspace: Workspace, system: str, prompt: str, schema: type[BaseModel], deadline: float
+) -> str | None:
+    known = accepted(settings.OPENAI_BASE_URL, settings.MEMOTIDE_LLM_MODEL)
+    proven = known.get(schema.__name__)
+    dialect = proven or [Dialect(), *known.values()][-1]
+    reply_tokens = workspace.policy.llm.reply_tokens
+    while True:
+        request = dialect.request(
+            system=system, prompt=prompt, schema=schema, reply_tokens=reply_tokens
+        )
+        try:
+            reply = _send(workspace, request, max(deadline - time.monotonic(), 0.001))
+        except RequestRefused as error:
+            # Once these fields have passed, a refusal that names none is about the text.
+            other = dialect.mended(error.message) or (None if proven else dialect.plainer())
+            if other is None:
+                raise
+            dialect = other
+        else:
+            known[schema.__name__] = dialect
+            return reply
+
+
+def _send(workspace: Workspace, request: dict[str, Any], timeout: float) -> str | None:
+    check_not_resting(request["model"])  # A call that is not made must not count.
     count_call(workspace)
     release_connection()
-    try:
-        response = openai_client().chat.completions.create(**request)
-    except openai.APIStatusError as error:
-        if error.status_code in (400, 413, 422):
-            return None
-        raise
-    except ValueError:
-        return ""
-    choice = next(iter(getattr(response, "choices", None) or []), None)
-    text = getattr(getattr(choice, "message", None), "content", None)
+    answer = call_model("/chat/completions", request, timeout)
+    choice = _at(answer, "choices", 0)
+    text = _at(choice, "message", "content")
+    if isinstance(text, list):  # Mistral's reasoning models answer in parts.
+        text = "".join(str(_at(part, "text") or "") for part in text)
     text = text if isinstance(text, str) else ""
-    reported: Any = getattr(getattr(response, "usage", None), "total_tokens", None)
-    # The SDK checks no types, and a count that is negative or not a number would break the cap.
+    reported = _at(answer, "usage", "total_tokens")
+    # A count that is negative or not a number would break the cap.
     is_a_count = isinstance(reported, int) and 0 < reported < MOST_TOKENS
     estimate = (len(str(request["messages"])) + len(text)) // 3
     count_tokens(workspace, reported if is_a_count else estimate)
-    return "" if getattr(choice, "finish_reason", None) == "length" else text
+    return None if _at(choice, "finish_reason") == "length" else text
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    try:
+        return functools.reduce(lambda inner, key: inner[key], path, value)
+    except (LookupError, TypeError):
+        return None

@@ -4,6 +4,8 @@ from core.errors import Unavailable
 class LlmError(Exception):
     """Either failure. On a request, the local engine stands in for both."""
 
+    server_said: str
+
 
 class LlmUnavailable(LlmError, Unavailable):
     """It may answer later, so a job waits."""
@@ -11,3 +13,7 @@ class LlmUnavailable(LlmError, Unavailable):
 
 class LlmUnusable(LlmError):
     """Waiting would not help, so the local engine finishes the work."""
+
+    def __init__(self, message: str, server_said: str = "") -> None:
+        super().__init__(message)
+        self.server_said = server_said

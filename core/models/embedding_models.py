@@ -16,6 +16,9 @@ class EmbeddingModel(models.Model):
     active = models.BooleanField(default=False)
     unrelated_cosine = models.FloatField(default=0, help_text="Typical of texts on two topics.")
     related_cosine = models.FloatField(default=1, help_text="Typical of a fact and its question.")
+    # Kept with the vectors, since those made with a prefix and without do not compare.
+    query_prefix = models.CharField(max_length=100, blank=True, default="")
+    passage_prefix = models.CharField(max_length=100, blank=True, default="")
     retired_at = models.DateTimeField(null=True, blank=True, help_text="When it was replaced.")
 
     class Meta:
@@ -35,11 +38,14 @@ class EmbeddingModel(models.Model):
     def reads(self, text: str) -> bool:
         return embedder_for(self.name).reads(text)
 
-    def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
+    def embed(
+        self, texts: Sequence[str], timeout: float | None = None, *, are_queries: bool = False
+    ) -> np.ndarray:
         """Unit rows, one for each text."""
         if not texts:
             return np.empty((0, self.dimensions), dtype=np.float32)
-        vectors = embedder_for(self.name).embed(texts, timeout)
+        prefix = self.query_prefix if are_queries else self.passage_prefix
+        vectors = embedder_for(self.name).embed([prefix + text for text in texts], timeout)
         if vectors.shape[1] != self.dimensions:
             raise Unavailable(
                 f"The embedder {self.name} returned {vectors.shape[1]} numbers for a text, "

@@ -20,6 +20,26 @@ class LlmUsage(models.Model):
         return f"{self.day}: {self.calls} calls"
 
 
+class Fallback(models.Model):
+    """How often, in one UTC day, a step went without its model for one cause."""
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="fallbacks")
+    day = models.DateField()
+    step = models.CharField(max_length=50)
+    cause = models.CharField(max_length=300)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["workspace", "day", "step", "cause"], name="one_fallback_count_a_day"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.step} × {self.count}"
+
+
 class RequestCount(models.Model):
     """A key's requests in its current minute, shared by every web process."""
 

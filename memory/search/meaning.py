@@ -57,16 +57,16 @@ def breaker(model_name: str) -> pybreaker.CircuitBreaker:
 
 @lru_cache(maxsize=1024)
 def _cached(model: EmbeddingModel, name: str, text: str) -> np.ndarray:
-    vector = _embed(model, [text])[0]
+    vector = _embed(model, [text], are_queries=True)[0]
     vector.flags.writeable = False
     return vector
 
 
-def _embed(model: EmbeddingModel, texts: list[str]) -> np.ndarray:
+def _embed(model: EmbeddingModel, texts: list[str], are_queries: bool = False) -> np.ndarray:
     try:
         # `call` would hold the breaker's lock, and so let only one request embed at a time.
         with breaker(model.name).calling():
-            return model.embed(texts, TIMEOUT_SECONDS)
+            return model.embed(texts, TIMEOUT_SECONDS, are_queries=are_queries)
     except pybreaker.CircuitBreakerError:
         raise Unavailable(f"The embedder {model.name} keeps failing.") from None
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from conversations.audiences import Readers
 from core.embeddings import active_model
 from core.errors import Unavailable
+from core.fallbacks import count_fallback
 from core.models import EmbeddingModel
 from memory.search.candidates import Probe, gather
 from memory.search.corpora import CORPORA, Corpus
@@ -45,7 +46,9 @@ def search(readers: Readers, query: Query) -> Results:
         if ranked := [entry for source, entry in best if source is corpus]:
             results += load_hits(corpus, ranked, scope, probe.cues, query.as_of)
     results.sort(key=lambda hit: -hit.score)
-    results.degraded = ["embedder"] if probe.embedder_down else []
+    if probe.embedder_down:
+        results.degraded = ["embedder"]
+        count_fallback(readers.workspace, step="search", cause="The embedder did not answer.")
     return results
 
 

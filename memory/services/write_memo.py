@@ -10,6 +10,7 @@ from conversations.models import Audience
 from conversations.services import ensure_people
 from core.connections import release_connection
 from core.errors import Conflict, Invalid
+from core.fallbacks import count_fallback
 from core.llm import LlmError
 from core.models import Workspace
 from core.text import digest
@@ -78,7 +79,8 @@ def write_memo(
     )
     try:
         return evolve(said)
-    except LlmError:
+    except LlmError as error:
+        count_fallback(workspace, step="judge", cause=str(error))
         return replace(evolve(said, local=True), degraded=("judge",))
 
 

@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 
 from conversations.models import Person
-from core.models import Job, LlmUsage, Workspace
+from core.models import Fallback, Job, LlmUsage, Workspace
 from memory.models import Memo, MemoChange
 from operations.admin import overview
 from operations.admin.access import granted, workspaces_of
@@ -41,6 +41,10 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         ).order_by("-count")[:5],
         "llm": settings.MEMOTIDE_LLM_MODEL,
         "spending": _spending(scoped(LlmUsage.objects.all())),
+        "fallbacks": scoped(Fallback.objects.filter(day=timezone.now().date()))
+        .values("step", "cause")
+        .annotate(times=Sum("count"))
+        .order_by("-times")[:5],
     }
 
 

@@ -9,7 +9,7 @@ from django.db.models import Case, Count, Min, QuerySet, Sum, When
 from django.utils import timezone
 from prometheus_client import Metric
 
-from core.models import Job, LlmUsage, Workspace
+from core.models import Fallback, Job, LlmUsage, Workspace
 from memory.models import MemoChange
 from operations.monitoring.latency import REQUEST_SECONDS
 
@@ -27,6 +27,7 @@ class Metrics:
         yield from self._backlog()
         yield self._decisions()
         yield from self._llm_use()
+        yield self._fallbacks()
 
     def _latency(self) -> Iterator[Metric]:
         for metric in REQUEST_SECONDS.collect():
@@ -67,6 +68,14 @@ class Metrics:
             for workspace, total in self._by_workspace(LlmUsage.objects.all(), Sum(unit)).items():
                 metric.add_sample(f"{metric.name}_total", {"workspace": workspace}, total)
             yield metric
+
+    def _fallbacks(self) -> Metric:
+        metric = Metric("memotide_fallbacks", "Steps that went without their model.", "counter")
+        counted = Fallback.objects.filter(workspace__in=self._workspaces())
+        rows: Iterable[Any] = counted.values_list(WORKSPACE, "step").annotate(Sum("count"))
+        for workspace, step, count in rows:
+            metric.add_sample(f"{metric.name}_total", {"workspace": workspace, "step": step}, count)
+        return metric
 
     def _by_workspace(self, rows: QuerySet, total: Any, default: Any = 0) -> dict[str, Any]:
         workspaces = self._workspaces()

@@ -23,6 +23,7 @@ TONES = {
     "added": "good",
     "superseded": "warm",
     "waiting": "warm",
+    "fell back": "warm",
     "changed": "warm",
     "failed": "bad",
     "removed": "bad",

@@ -93,6 +93,7 @@ def test_when_the_model_is_of_no_use_the_local_engine_answers(api, workspace, en
     answer = context(api, ASK)
     assert texts(answer["memos"]) == [OLYA]
     assert answer["degraded"] == ["curation", "plan", "references"]
+    assert sorted(row["step"] for row in api.get("/status/")["fallbacks"]) == answer["degraded"]
 
 
 def test_distress_waits_for_no_model(api, engine):

@@ -122,7 +122,8 @@ def test_the_backlog_drains_once_the_rate_limit_lifts(api, llm, time_machine):
     llm.default = "Bananas."
     drain()
 
-    assert api.get("/status/") == {"pending": 0, "failed": 0}
+    status = api.get("/status/")
+    assert (status["pending"], status["failed"], status.get("errors")) == (0, 0, None)
     assert len(api.memos("ana")) == 1
 
 

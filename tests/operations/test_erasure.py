@@ -17,7 +17,7 @@ from tests.operations.world import ANAS_WORDS, populate
 ANA = "ana-kowalczyk"
 # The word index keeps stems.
 STEMS = {word.lower()[:6] for word in [*ANAS_WORDS.split(), "kowalczyk"]}
-HOLD_NO_WORDS = {"LlmUsage", "Schedule", "VectorIndex"}
+HOLD_NO_WORDS = {"Fallback", "LlmUsage", "Schedule", "VectorIndex"}
 
 
 def words_left():

@@ -3,16 +3,17 @@
 import json
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 @dataclass
 class Raw:
-    """An HTTP answer. The body is JSON, or a list of chunks to stream as server-sent events."""
+    """An HTTP answer. The body is JSON, or with a 200 a list of chunks to stream."""
 
     body: object
     status: int = 200
+    headers: dict = field(default_factory=dict)
 
 
 HANG = object()
@@ -77,7 +78,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         reply = self.server.upstream.answer(request)
-        streamed = isinstance(reply.body, list)
+        streamed = isinstance(reply.body, list) and reply.status == 200
         parts = [json.dumps(reply.body)]
         if streamed:
             parts = [f"data: {data}\n\n" for data in [*map(json.dumps, reply.body), "[DONE]"]]
@@ -86,6 +87,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(
                 "Content-Type", "text/event-stream" if streamed else "application/json"
             )
+            for header in reply.headers.items():
+                self.send_header(*header)
             self.end_headers()
             for part in parts:
                 self.wfile.write(part.encode())

@@ -39,7 +39,8 @@ def test_the_request_passes_through_with_memory_in_and_our_fields_out(api, upstr
     assert api.post(PATH, body) == completion("In Lviv.").body
 
     [sent] = upstream.requests
-    assert "My sister Olya lives in Lviv." in sent["messages"].pop(1)["content"]
+    assert "My sister Olya lives in Lviv." in sent["messages"][0]["content"]
+    del body["user"], body["messages"][0], sent["messages"][0]
     assert sent == body | {"metadata": {"a": "b"}}
     assert stored()[1:] == [("user", "Where does my sister live?"), ("assistant", "In Lviv.")]
 

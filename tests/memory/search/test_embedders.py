@@ -32,6 +32,7 @@ def test_words_are_still_matched_while_the_embedder_is_down(api, remote, setting
         answer = api.post("/search/", {"person": "ana", "query": f"sister {n}"})
         assert (answer["results"][0]["text"], answer["degraded"]) == (SISTER, ["embedder"])
     assert len(remote.requests) == 3
+    assert api.get("/status/")["fallbacks"][0]["count"] == 6
 
 
 def test_words_are_matched_if_the_embedder_has_never_answered(api, upstream, settings, found):

@@ -21,6 +21,7 @@ REBUILT = {
 LEFT_OUT = {
     "ApiKey",
     "EmbeddingModel",
+    "Fallback",
     "Job",
     "Lane",
     "LlmUsage",
