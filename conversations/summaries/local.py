@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conversations.summaries.digest import Digest, Line
-from conversations.summaries.words import LISTS, content_words, themes_of
+from conversations.summaries.local_themes import themes_of
+from conversations.summaries.words import LISTS, content_words
 from core.language.sentences import split_sentences
 from core.policy.summaries import SummariesPolicy
 from core.tokens import count_tokens

@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, Func, IntegerField, OuterRef, Q, Que
 from conversations.audiences import ANY_READERS, Readers, fingerprint_of
 from conversations.models import Message, Session, SessionThemes, Summary
 from conversations.models.scopes import in_scope
-from conversations.summaries.words import stem
+from core.language.words import stem
 from core.prepared import Param, prepared
 
 ROWS_READ = 40

@@ -9,7 +9,7 @@ from conversations.audiences import readers_named
 from conversations.jobs import summarise_sessions, theme_quiet_sessions
 from conversations.models import Message, Session, Summary
 from conversations.summaries import prior_themes, rolling
-from conversations.summaries.words import themes_of
+from conversations.summaries.local_themes import themes_of
 from core.models import Job
 from core.tokens import count_tokens
 
@@ -164,3 +164,16 @@ def test_backfill_makes_the_summaries_that_are_missing(api):
 def test_a_theme_is_a_whole_noun_phrase_without_its_verb():
     said = ["I signed up for a half marathon in May.", "My dog Bruno is ill.", "The boiler leaked."]
     assert themes_of(said, limit=5) == ["half marathon", "dog Bruno", "boiler"]
+
+
+def test_a_theme_is_a_thing_and_never_code_a_date_an_adjective_or_a_greeting():
+    said = [
+        "Hey Mel! Look at the following, from October: `debug = False`. I want a strong password.",
+        "Thanks, Mel. It says False in October too. Is the following a strong password?",
+    ]
+    assert themes_of(said, limit=5, names=["Melanie"]) == ["password"]
+
+
+def test_small_talk_has_no_theme():
+    said = ["hi!", "not bad, you?", "haha true", "that was a long day", "ok see you on Friday"]
+    assert themes_of(said, limit=5) == []

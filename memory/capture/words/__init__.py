@@ -3,6 +3,7 @@
 from core.language.kinship import RELATIVES, written_forms
 from core.language.phrases import Phrases, phrase_lists
 from core.language.wordlists import read_table
+from core.language.words import VAGUE_NOUNS
 
 DISCOURSE = phrase_lists(read_table(__name__, "discourse.toml"))
 GRAMMAR = phrase_lists(read_table(__name__, "grammar.toml"))
@@ -14,6 +15,7 @@ LANGUAGES = {
 SECRETS = read_table(__name__, "secrets.toml")
 
 _FAMILY = [word for word, relative in RELATIVES.items() if relative.is_family]
+GRAMMAR["vague_nouns"] = Phrases(VAGUE_NOUNS)
 GRAMMAR["companions"] = Phrases([*GRAMMAR["companions"], *RELATIVES])
 TOPICS["family"] = Phrases(
     [*TOPICS["family"], *(form for word in _FAMILY for form in written_forms(word))]
