@@ -110,10 +110,10 @@ def _theme(use: Use) -> str:
     token = next((token for token in doc if token.lower_ == word), None)
     if token is None or not _is_thing(token):
         return ""
-    while token.dep_ == "compound" and token.head.i > token.i and _is_plain(token.head):
-        token = token.head
+    while token.i + 1 < len(doc) and _runs_on(token, doc[token.i + 1]):
+        token = doc[token.i + 1]
     first = token.i
-    while first and token.i - first < 2 and _is_part_of(doc[first - 1], token):
+    while first and token.i - first < 2 and _runs_on(doc[first - 1], doc[first]):
         first -= 1
     return " ".join(t.text if t.pos_ == "PROPN" else t.lower_ for t in doc[first : token.i + 1])
 
@@ -130,11 +130,12 @@ def _is_plain(token: Token) -> bool:
     return token.pos_ in ("NOUN", "PROPN") and token.is_alpha
 
 
-def _is_part_of(word: Token, noun: Token) -> bool:
-    """ "A half marathon" is more than a marathon, where "a long marathon" is not."""
+def _runs_on(word: Token, following: Token) -> bool:
+    """Two words of one name: "half marathon" and "dog Bruno", but not "long marathon"."""
     is_joined = word.dep_ == "compound" or word.lower_ in LISTS["part_of_a_name"].split()
+    is_named = following.dep_ == "appos" and following.pos_ == "PROPN" and following.head == word
     is_date = word.lower_ in MONTH_NUMBERS or word.lower_ in WEEKDAY_NUMBERS
-    return is_joined and word.is_alpha and not is_date and word.head.i <= noun.i
+    return (is_joined or is_named) and word.is_alpha and not is_date and _is_plain(following)
 
 
 def _each_word_once(themes: Iterable[str]) -> Iterator[str]:

@@ -1,8 +1,9 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from conversations.models import Message
 from memory import overview as module
-from memory.models import Memo
+from memory.models import LaterLink, Memo
 from tests.context.scenes import ago, ahead, note, texts
 from tests.support.api import Api
 
@@ -62,6 +63,20 @@ def test_another_reader_gets_only_what_they_may_see(api):
     assert answer["dropped"] == 0
     assert "library" not in str(overview(api, reader="stranger"))
     Api(api.workspace, person="ben").get("/people/ana/overview/", expect=403)
+
+
+def test_later_words_stand_beside_a_memo_for_those_who_may_read_them(api):
+    note(api, "I keep bees.", audience="workspace", at=ago(days=9))
+    api.store("ana", said := "sold the hives")
+    LaterLink.objects.create(
+        memo=Memo.objects.get(), message=Message.objects.get(), text=said, confidence=0.5
+    )
+
+    own = overview(Api(api.workspace, person="ana"))
+
+    assert "may have changed" in own["text"]
+    assert said in own["text"]
+    assert said not in str(overview(api, reader="ben"))
 
 
 def test_a_scope_leaves_out_the_other_projects(api):
