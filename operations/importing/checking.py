@@ -31,6 +31,7 @@ class MemorySerializer(serializers.Serializer):
     person = IdField()
     text = TextField(limit="memo_characters")
     at = TimeField(allow_null=True)
+    expires_at = TimeField(required=False)
     metadata = MetadataField()
 
 

@@ -47,7 +47,10 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Note:
+    """One that names a place is of a kind that a file can give without end."""
+
     text: str
+    place: str = ""
 
 
 @dataclass(frozen=True)

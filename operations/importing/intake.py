@@ -39,8 +39,10 @@ class Intake:
 
     def take(self, entry: Entry) -> None:
         match entry:
-            case Note(text):
+            case Note(text, ""):
                 self.report.note(text)
+            case Note(text, place):
+                self.report.detail(f"{place}: {text}")
             case Unread(name):
                 self.report.detail(f"The field {name[:50]!r} is not one that is read.")
             case Skipped(place, cause):

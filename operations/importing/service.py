@@ -30,17 +30,18 @@ def import_history(*, workspace: str, path: Path, options: Options, report: Repo
     """
     found = Workspace.objects.filter(name=workspace).first()
     with closing(Stage()) as stage:
-        with opened(path, options.max_unpacked_mb) as everything:
+        with opened(path, options.max_unpacked_mb, report.note) as everything:
             parts = formats.relevant(everything)
             if len(parts) == 1 and is_export(text := Text.of(parts[0], options.encoding)):
                 _restore(workspace, text, options, report)
                 return
             profiles = _read(found or Workspace(name=workspace), parts, stage, options, report)
+            if not (stage.messages or stage.memories or report.known or report.skipped):
+                why = "".join(f" {note}" for note in report.notes)
+                raise Invalid(None, f"{path} is empty: it holds no messages or memories.{why}")
         if stage.messages or stage.memories:
             with undone() if options.dry_run and not found else nullcontext():
                 _load(_workspace(workspace, report), stage, profiles, options, report)
-        elif not (report.known or report.skipped):
-            raise Invalid(None, f"{path} is empty: it holds no messages or memories.")
 
 
 def _workspace(name: str, report: Report) -> Workspace:

@@ -7,25 +7,30 @@ from typing import Any
 
 from core.errors import Invalid
 from operations.importing.entries import Entry, Note, Skipped
-from operations.importing.formats import chatgpt, mem0, rows, slack
+from operations.importing.formats import chatgpt, claude, mem0, rows, slack
 from operations.importing.options import Options
 from operations.importing.reading.archives import Part
-from operations.importing.reading.encodings import WESTERN
 from operations.importing.reading.json_values import json_records, looks_like_json
 from operations.importing.reading.names import columns
 from operations.importing.reading.tables import table_records
 from operations.importing.reading.text import Text
-from operations.importing.reading.wrappers import inherit, lists_of_rows
+from operations.importing.reading.wrappers import inherit, is_claudes, lists_of_rows, page_notes
 
-CHATGPT_FILE = re.compile(r"conversations(-\d+)?\.json")
+CONVERSATIONS_FILE = re.compile(r"conversations(-\d+)?\.json")
 MAX_WRAPPERS = 3
+# No Western word has this. Storing such text would be worse than stopping.
+GARBLED = re.compile("[À-ÿ]{4}")
+NOT_UNICODE = (
+    "The file is not UTF-8, and was read as Windows-1252. That garbles any language but those of "
+    "Western Europe: for another, name its --encoding."
+)
 
 
 def relevant(parts: list[Part]) -> list[Part]:
     """Of an archive or a folder, the files that hold the history."""
     if slack.is_export(parts):
         return parts
-    parts = [part for part in parts if CHATGPT_FILE.fullmatch(part.path.name)] or parts
+    parts = [part for part in parts if CONVERSATIONS_FILE.fullmatch(part.path.name)] or parts
     if not parts:
         raise Invalid(None, "It holds no JSON, JSON Lines or CSV file.")
     return sorted(parts, key=lambda part: part.path)
@@ -41,8 +46,10 @@ def entries(
     done = 0
     for part in parts:
         text = Text.of(part, options.encoding)
-        if text.encoding == WESTERN and not options.encoding:
-            yield Note("The file is not UTF-8, and was read as Windows-1252. See --encoding.")
+        if text.encoding == "cp1252" and not options.encoding:
+            if any(map(GARBLED.search, text.lines())):
+                raise Invalid(None, "The file is not UTF-8. Name its encoding with --encoding.")
+            yield Note(NOT_UNICODE)
         text = replace(text, on_read=lambda read, before=done: advance(before + read))  # type: ignore[misc]
         yield from _file_entries(text, options, f"{part.path}, " if len(parts) > 1 else "")
         done += part.size
@@ -55,6 +62,8 @@ def _file_entries(text: Text, options: Options, file: str) -> Iterator[Entry]:
     for record in json_records(text) if looks_like_json(text) else table_records(text):
         if isinstance(record, Skipped):
             yield Skipped(file + record.place, record.cause)
+        elif isinstance(record, Note):
+            yield replace(record, place=record.place and file + record.place)
         else:
             yield from _record_entries(file + record[0], record[1], options)
 
@@ -63,9 +72,12 @@ def _record_entries(place: str, record: Any, options: Options, depth: int = 0) -
     if not isinstance(record, dict):
         yield Skipped(place, "Expected an object.")
     elif depth < MAX_WRAPPERS and (lists := lists_of_rows(record)):
+        yield from page_notes(record)
         items = (inherit(record, name, item) for name in lists for item in record[name])
         for number, item in enumerate(items, 1):
             yield from _record_entries(f"{place}, item {number}", item, options, depth + 1)
+    elif is_claudes(record):
+        yield from claude.entries(place, record, options)
     elif "mapping" in record and "text" not in columns(tuple(record)):
         yield from chatgpt.entries(place, record, options)
     elif columns(tuple(record)).keys() & {"text", "memory"} == {"memory"}:

@@ -1,5 +1,6 @@
 """A conversation in ChatGPT's export: a tree of messages, of which one branch was kept."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -7,17 +8,24 @@ from typing import Any
 from core.errors import Invalid
 from core.text import digest
 from operations.importing.entries import Entry, Note, Said, Setting, Skipped
+from operations.importing.formats.branches import branch_to
 from operations.importing.options import Options
 
 Node = dict[str, Any]
 
 SHOWN = ("text", "multimodal_text")
-CITATION = re.compile("\ue200[^\ue201]{0,500}\ue201|[\ue200-\ue206]|【\\d+(:\\d+)?†[^】]{0,200}】")
+# A citation, a name or a link: its kind and its values, between characters of private use.
+MARKUP = re.compile("\ue200([^\ue201]{0,5000})\ue201|[\ue200-\ue206]|【\\d+(:\\d+)?†[^】]{0,200}】")
+NAMED = ("entity", "product_entity", "product")
+LINKS = ("url", "link_title", "video")
 
 
 def entries(place: str, conversation: dict[str, Any], options: Options) -> Iterator[Entry]:
     if not options.person:
         raise Invalid(None, "A ChatGPT export does not say whose it is. Name them with --person.")
+    if conversation.get("is_do_not_remember"):
+        yield Note("Conversations that ChatGPT was told not to remember were left out.")
+        return
     try:
         yield from list(_messages(place, conversation, options.person))
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -52,11 +60,7 @@ def _kept_branch(conversation: dict[str, Any]) -> list[str]:
     if key not in nodes:
         leaves = [key for key, node in nodes.items() if not node.get("children")]
         key = max(leaves, key=lambda leaf: _time(nodes[leaf]), default=None)
-    branch: dict[str, None] = {}
-    while key in nodes and key not in branch:
-        branch[key] = None
-        key = nodes[key].get("parent")
-    return list(reversed(branch))
+    return branch_to(key, {key: node.get("parent") for key, node in nodes.items()})
 
 
 def _time(node: Node) -> float:
@@ -75,4 +79,14 @@ def _was_shown(message: Node) -> bool:
 
 def _text(content: dict[str, Any]) -> str:
     parts = (p.get("text") if isinstance(p, dict) else p for p in content.get("parts") or ())
-    return CITATION.sub("", "\n".join(part for part in parts if part and isinstance(part, str)))
+    return MARKUP.sub(_shown, "\n".join(part for part in parts if part and isinstance(part, str)))
+
+
+def _shown(markup: re.Match[str]) -> str:
+    kind, label, *_ = *(markup[1] or "").split("\ue202"), ""
+    if kind not in NAMED:
+        return label if kind in LINKS else ""
+    try:
+        return str(json.loads(label)[1]) if label.startswith("[") else label
+    except (ValueError, IndexError, RecursionError):
+        return label

@@ -1,5 +1,7 @@
 """One of the memories that mem0's `get_all` returns."""
 
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from operations.importing.entries import Entry, Remembered, Skipped
@@ -27,4 +29,13 @@ def entry(place: str, record: dict[str, Any], options: Options) -> Entry:
         "at": memory.get("updatedat") or memory.get("createdat"),
         "metadata": metadata,
     }
+    if last_day := memory.get("expirationdate"):
+        fields["expires_at"] = _end_of(last_day)
     return Remembered(place, fields)
+
+
+def _end_of(day: Any) -> Any:
+    """mem0 keeps a memory all through its last day, in UTC."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return datetime.combine(date.fromisoformat(day) + timedelta(days=1), time(), UTC)
+    return day

@@ -9,7 +9,7 @@ from typing import Any
 from rest_framework.fields import BooleanField
 
 from core.language.folding import normalize
-from operations.importing.entries import Entry, Said, Setting, Skipped, Unread
+from operations.importing.entries import Entry, Note, Said, Setting, Skipped, Unread
 from operations.importing.options import Options
 from operations.importing.reading.names import NAMES, columns, folded, role_named
 from operations.importing.reading.times import joined
@@ -35,6 +35,9 @@ def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[En
         kind = str(row["kind"]).strip().lower() if "kind" in row else None
         members = tuple(map(tidy_id, people)) if people is not None else None
         setting = Setting(tidy_id(row["session"]), kind, members)
+    if _role(row) is None and (sender := _sender_in_doubt(row)):
+        taken = "the assistant" if _role_of_sender(sender) else "a person"
+        yield Note(f"The sender {sender!r} was taken to be {taken}. A `role` field settles it.")
     yield Said(place, _fields(row, options), setting)
 
 
@@ -71,10 +74,21 @@ def _fields(row: dict[str, Any], options: Options) -> dict[str, Any]:
 def _who(row: dict[str, Any]) -> tuple[Any, Any]:
     speaker, person = row.get("speaker"), row.get("person")
     names_the_assistant = isinstance(person, str) and folded(person) in NAMES["nobody"]
-    role = _role(row) or role_named(speaker) or ("assistant" if names_the_assistant else "user")
+    role = (
+        _role(row) or _role_of_sender(speaker) or ("assistant" if names_the_assistant else "user")
+    )
     if role != "user":
         return role, None if names_the_assistant else person
     return role, speaker if person is None and role_named(speaker) != "user" else person
+
+
+def _role_of_sender(sender: Any) -> str | None:
+    return None if tidy_id(sender) in NAMES["given_names"] else role_named(sender)
+
+
+def _sender_in_doubt(row: dict[str, Any]) -> str | None:
+    sender = str(row.get("speaker", "")).strip()
+    return sender if sender.capitalize() in NAMES["given_names"] else None
 
 
 def _role(row: dict[str, Any]) -> Any:

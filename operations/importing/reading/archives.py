@@ -5,7 +5,7 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -49,25 +49,38 @@ class Metered(io.RawIOBase):
 
 
 @contextmanager
-def opened(path: Path, max_unpacked_mb: int) -> Iterator[list[Part]]:
+def opened(path: Path, max_unpacked_mb: int, note: Callable[[str], None]) -> Iterator[list[Part]]:
     """Nothing is unpacked to disk, so a member's name cannot lead anywhere."""
+    unread = ""
     try:
         if path.is_dir():
             files = (file for file in sorted(path.rglob("*")) if file.is_file())
-            parts = (_plain(file, file.relative_to(path).as_posix()) for file in files)
+            parts = [_plain(file, file.relative_to(path).as_posix()) for file in files]
+            unread = _inner_archive(str(part.path) for part in parts)
             yield [part for part in parts if _holds_data(part.path)]
         elif (magic := _magic(path)).startswith((b"PK\3\4", b"PK\5\6")):
             with zipfile.ZipFile(path) as archive:
+                unread = _inner_archive(archive.namelist())
                 yield _members(archive, max_unpacked_mb)
         elif magic.startswith(b"\x1f\x8b"):
             yield [_gunzipped(path, max_unpacked_mb)]
         else:
             yield [_plain(path, path.name)]
+        if unread:
+            note(unread)
+    except Invalid as error:
+        raise Invalid(error.field, f"{error.message} {unread}".strip()) from None
     except UnicodeError as error:
         raise Invalid(None, f"{path} is damaged, or in another encoding: {error}.") from None
     except DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise Invalid(None, f"Cannot read {path}: {cause}.") from None
+
+
+def _inner_archive(names: Iterable[str]) -> str:
+    inner = [n for n in names if n.lower().endswith((".zip", ".gz")) and "/._" not in f"/{n}"]
+    listed = ", ".join(repr(name[:200]) for name in inner[:5])
+    return listed and f"An archive inside it was not read. Take it out and import it: {listed}."
 
 
 def _magic(path: Path) -> bytes:

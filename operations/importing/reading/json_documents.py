@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from operations.importing.entries import Note
 from operations.importing.reading.json_scanner import Scanner
 from operations.importing.reading.text import Record, Text
-from operations.importing.reading.wrappers import inherit, lists_of_rows, may_list_rows
+from operations.importing.reading.wrappers import inherit, lists_of_rows, may_list_rows, page_notes
 
 
-def document_records(text: Text) -> Iterator[Record]:
+def document_records(text: Text) -> Iterator[Record | Note]:
     # An object's own fields, such as `session`, may stand after the list that they apply to, so a
     # scout reads each object first.
     with text.open() as stream, text.open() as ahead:
@@ -53,10 +54,11 @@ def _outline(scanner: Scanner) -> dict[str, Any]:
     return fields
 
 
-def _object_records(scanner: Scanner, outline: dict[str, Any]) -> Iterator[Record]:
+def _object_records(scanner: Scanner, outline: dict[str, Any]) -> Iterator[Record | Note]:
     if not (lists := lists_of_rows(outline)):
         yield scanner.next_place(), {name: scanner.value() for name in scanner.names()}
         return
+    yield from page_notes(outline)
     for name in scanner.names():
         if scanner.peek() != "[":
             scanner.value()

@@ -7,8 +7,7 @@ from itertools import count
 from typing import IO, Any
 
 from core.errors import Invalid, TooLarge
-from operations.importing.reading.encodings import UNDECODED
-from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, TOO_LONG, Record
+from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, TOO_LONG, UNDECODED, Record
 
 BLOCK = 2**16
 #: A number, a word or an escape that ends this near the end of a block may go on in the next.

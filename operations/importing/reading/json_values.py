@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from operations.importing.entries import Skipped
-from operations.importing.reading.encodings import UNDECODED
+from operations.importing.entries import Note, Skipped
 from operations.importing.reading.json_documents import document_records
-from operations.importing.reading.text import BAD_BYTES, Record, Text
+from operations.importing.reading.text import BAD_BYTES, UNDECODED, Record, Text
 
 DECORATION = ("```", "//", "#")
 HEAD = 2**20
@@ -21,7 +20,7 @@ def looks_like_json(text: Text) -> bool:
     return bool(lines) and bool(OPENING.match(lines[0]) or any(map(_is_object, lines[:5])))
 
 
-def json_records(text: Text) -> Iterator[Record | Skipped]:
+def json_records(text: Text) -> Iterator[Record | Skipped | Note]:
     lines = _head(text)
     is_document = lines and OPENING.match(lines[0]) and not _is_object(lines[0])
     # A first line that is cut short, above whole objects, is one bad row and not a document.

@@ -6,16 +6,19 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, tee
 from typing import Any
 
 from core.errors import Invalid
-from operations.importing.entries import Skipped
-from operations.importing.reading.encodings import UNDECODED
+from operations.importing.entries import Note, Skipped
 from operations.importing.reading.names import NAMES, field_named
-from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, Record, Text
+from operations.importing.reading.text import BAD_BYTES, RECORD_LIMIT, UNDECODED, Record, Text
 
 SEPARATORS = ",;\t|"
+# Programs that write these often quote nothing, so a text's own quotation mark can open a cell.
+OFTEN_UNQUOTED = "\t|"
+LOOK_LIKE_ROWS = "They were read as one row with a quoted cell, though each looks like a row."
+NOT_QUOTING = "A quotation mark that opens a cell was read as part of its text."
 HEADER_WITHIN = 50
 OBJECTS = ("metadata", "emotion", "reactions", "people")
 OWNERS = ("session", "person", "speaker")
@@ -24,25 +27,51 @@ WHOLE = re.compile(r"\d+\.0")
 LONGEST_LITERAL = 2**16
 
 
-def table_records(text: Text) -> Iterator[Record | Skipped]:
+def table_records(text: Text) -> Iterator[Record | Skipped | Note]:
     csv.field_size_limit(RECORD_LIMIT)
-    above, separator, header = _find_header(text)
-    lines = islice(text.lines(), above, None)
+    first, separator, header = _find_header(text)
+    first += 1
+    for lines, cells in _rows(islice(text.lines(), first - 1, None), separator):
+        last = first + len(lines) - 1
+        place = f"line {first}" if last == first else f"lines {first}-{last}"
+        rows = {place: cells}
+        if len(lines) > 1 or isinstance(cells, csv.Error):
+            apart = [line.removesuffix("\n").split(separator) for line in lines]
+            if separator in OFTEN_UNQUOTED and _are_rows(apart, header):
+                yield Note(NOT_QUOTING)
+                rows = {f"line {number}": row for number, row in enumerate(apart, first)}
+            elif isinstance(cells, list) and _are_rows(apart, header):
+                yield Note(LOOK_LIKE_ROWS, place)
+        for place, row in rows.items():
+            if isinstance(row, csv.Error):
+                yield Skipped(place, f"Its quotes do not pair up ({row}).")
+            elif "".join(row).strip() not in ("", "```") and _stripped(row) != header:
+                yield _record(place, header, row)
+        first = last + 1
+
+
+def _rows(
+    lines: Iterator[str], separator: str
+) -> Iterator[tuple[list[str], list[str] | csv.Error]]:
+    """Each row's lines, with its cells or with why it has none."""
+    lines, behind = tee(lines)
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        first, fault = above + rows.line_num + 1, None
+        done = rows.line_num
         try:
-            cells = next(rows)
+            cells: list[str] | csv.Error = next(rows)
         except StopIteration:
             return
         except csv.Error as error:
-            fault = f"Its quotes do not pair up ({error})."
-        last = above + rows.line_num
-        place = f"line {first}" if last == first else f"lines {first}-{last}"
-        if fault:
-            yield Skipped(place, fault)
-        elif "".join(cells).strip() not in ("", "```") and _stripped(cells) != header:
-            yield _record(place, header, cells)
+            cells = error
+        yield list(islice(behind, rows.line_num - done)), cells
+
+
+def _are_rows(lines: list[list[str]], header: list[str]) -> bool:
+    """Whether each line reaches the column of the text, and goes no further than the header."""
+    text = max(n for n, name in enumerate(header, 1) if field_named(name) in ("text", "memory"))
+    filled = (cells for cells in lines if "".join(cells).strip())
+    return all(max(text, 2) <= len(cells) <= len(header) for cells in filled)
 
 
 def _find_header(text: Text) -> tuple[int, str, list[str]]:

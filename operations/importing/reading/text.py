@@ -1,15 +1,22 @@
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
-from core.errors import TooLarge
+import chardet
+
+from core.errors import Invalid, TooLarge
 from operations.importing.reading.archives import Metered, Part
-from operations.importing.reading.encodings import detect_encoding
 
 #: A place in the file, and what stands there.
 Record = tuple[str, Any]
 
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+BEYOND_ASCII = re.compile(rb"^.?\0|[\x80-\xff]", re.DOTALL)
+SAMPLE_BYTES = 16
+# Bytes that are not valid in the encoding are read as these, so that only their rows are lost.
+UNDECODED = re.compile("[\udc80-\udcff]")
 BAD_BYTES = "It has bytes that are not valid in the file's encoding. See --encoding."
 #: The most characters in one line, or in one item of a JSON array. It is what bounds memory.
 RECORD_LIMIT = 32 * 2**20
@@ -26,8 +33,12 @@ class Text:
 
     @classmethod
     def of(cls, part: Part, encoding: str | None = None) -> "Text":
-        with part.open() as stream:
-            return cls(part, encoding or detect_encoding(stream))
+        encoding = encoding or chardet.detect(
+            _sample(part), include_encodings=ENCODINGS, compat_names=False
+        ).get("encoding")
+        if encoding is None:
+            raise Invalid(None, "This is not a text file. If it is, name its --encoding.")
+        return cls(part, encoding)
 
     def open(self) -> IO[str]:
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
@@ -41,3 +52,12 @@ class Text:
                     raise TooLarge(f"line {number}", TOO_LONG)
                 # Files that were joined end to end have a mark at each seam.
                 yield line.removeprefix("\ufeff")
+
+
+def _sample(part: Part) -> bytes:
+    """Where the file stops being ASCII. A longer sample could take in a damaged row."""
+    with part.open() as stream:
+        while block := stream.read(2**20):
+            if found := BEYOND_ASCII.search(block):
+                return (block + stream.read(SAMPLE_BYTES))[found.start() // 4 * 4 :][:SAMPLE_BYTES]
+    return b""

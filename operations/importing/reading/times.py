@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
 
 from core.errors import Invalid
+from operations.importing.reading.names import NAMES
 
 NUMBER = re.compile(r"\d+([.,]\d+)?")
 YEAR_FIRST = re.compile(r"(\d{4})[/.年-] ?(\d\d?)[/.月-] ?(\d\d?)(?!\d)日?[,T ]*(.*)")
@@ -16,6 +17,10 @@ YEAR_LAST = re.compile(
     r"(?:[^\W\d]+,? )?(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])[,T ]*(.*)"
 )
 CLOCK = re.compile(r"\d\d?:\d\d.*")
+DOTTED_CLOCK = re.compile(r"(\d(?:[,T ]+| at )\d\d?)[.h](\d\d)(?:\.(\d\d))?(?![\d.:])")
+# Python would read 21.5 as half a second past nine.
+DECIMAL_HOUR = re.compile(r"\d[T ]\d\d?[.,]\d+$")
+AMBIGUOUS_ZONE = re.compile(rf" ?\(?\b({'|'.join(NAMES['ambiguous_zones'])})\b\)?")
 MIDNIGHT = re.compile(r"[ T]00?:00(:00(\.0+)?)?$")
 # A time of day never has two dashes, two slashes, a year after a dot or a space, or nine digits.
 DATED = re.compile(r"-.+-|/.+/|^\d+\.\d+\.\d{4}|[^\W\d]{3}.* \d{4}|^\d{9}")
@@ -36,7 +41,7 @@ class Clock:
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return None
         try:
-            time = self._parse(_tidy(value))
+            time = self._parse_with_zone(_tidy(value))
             if time and time.tzinfo is None:
                 self.assumed_utc |= self.zone is None
                 time = time.replace(tzinfo=self.zone or UTC)
@@ -44,7 +49,25 @@ class Clock:
         except (ValueError, OverflowError, OSError):
             return None
 
+    def _parse_with_zone(self, text: str) -> datetime | None:
+        if not (named := AMBIGUOUS_ZONE.search(text)):
+            return self._parse(text)
+        time = self._parse(text.replace(named[0], ""))
+        if time is None or time.tzinfo:
+            return time
+        # Some zones have only a number for a name.
+        if self.zone and re.fullmatch(rf"{named[1]}|[+-]\d+", self.zone.tzname(time) or ""):
+            return time
+        raise Invalid(
+            None,
+            f"The time {text!r} is ambiguous, since {named[1]} stands for several time zones. "
+            "Say which with --time-zone.",
+        )
+
     def _parse(self, text: str) -> datetime | None:
+        text = DOTTED_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), text)
+        if DECIMAL_HOUR.search(text):
+            return None
         if NUMBER.fullmatch(text):
             return _from_number(text)
         with suppress(ValueError):
@@ -114,7 +137,6 @@ def _from_number(text: str) -> datetime | None:
 
 def _on(year: int, month: int, day: int, clock: str) -> datetime | None:
     date = datetime(year, month, day).date().isoformat()  # noqa: DTZ001
-    clock = re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", clock)
     clock = re.sub(r"(?<=[+-]\d\d:\d\d)\[.*\]$", "", clock)  # Java adds the zone's name.
     with suppress(ValueError):
         return datetime.fromisoformat(f"{date} {clock}".strip())

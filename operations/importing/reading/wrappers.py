@@ -1,9 +1,11 @@
 """Objects that hold a list of rows: a request's body, a conversation, a page of results."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from core.errors import Invalid
 from operations.exporting.tables import FORMAT
+from operations.importing.entries import Note
 from operations.importing.reading.names import NAMES, columns, folded
 
 TURNS = frozenset(NAMES["lists"]["turns"])
@@ -19,12 +21,31 @@ def may_list_rows(name: str) -> bool:
 
 def lists_of_rows(record: dict[str, Any]) -> list[str]:
     """Their names. A message may carry a list of its own, such as a tool's `results`."""
+    if is_claudes(record):
+        return []
     names = [n for n, value in record.items() if isinstance(value, list) and may_list_rows(n)]
     own = columns(tuple(record)).keys()
     if "text" not in own:
         return names
     # Text that is nobody's is a status or a preview, if what stands beside it is somebody's.
     return [] if own & WHO else [name for name in names if any(map(_is_said, record[name][:1]))]
+
+
+def is_claudes(record: dict[str, Any]) -> bool:
+    """Such a conversation is read whole, since its list holds abandoned branches too."""
+    match record:
+        case {"uuid": _, "chat_messages": [{"uuid": _, "sender": "human" | "assistant"} as m, *_]}:
+            return "person" not in columns((*record, *m))
+    return False
+
+
+def page_notes(wrapper: dict[str, Any]) -> Iterator[Note]:
+    for name, value in wrapper.items():
+        if value and folded(name) in NAMES["lists"]["more"]:
+            yield Note(
+                f"The file is only one page of a longer list, since its {name[:50]!r} is set. "
+                "Import the other pages too."
+            )
 
 
 def inherit(wrapper: dict[str, Any], name: str, item: Any) -> Any:

@@ -16,8 +16,8 @@ from operations.importing.options import MAX_UNPACKED_MB
 
 class Command(MemotideCommand):
     help = (
-        "Import JSON Lines, a JSON array, CSV, a ChatGPT or Slack export, mem0 memories or "
-        "Memotide's own export. Run it again to resume; a second run adds nothing."
+        "Import JSON Lines, a JSON array, CSV, a ChatGPT, Claude or Slack export, mem0 memories "
+        "or Memotide's own export. Run it again to resume; a second run adds nothing."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -31,7 +31,7 @@ class Command(MemotideCommand):
             help="The kind of new sessions that have several people, where the file does not say.",
         )
         add("--dry-run", action="store_true", help="Report what would happen, and store nothing.")
-        add("--encoding", type=_encoding, help="Such as cp1251, if it cannot be detected.")
+        add("--encoding", type=_encoding, help="Such as cp1251, for a file that is not Unicode.")
         add("--date-order", choices=["dmy", "mdy"], help="For dates such as 01/02/2026.")
         add("--time-zone", type=_zone, help="For times that have no zone. The default is UTC.")
         add(

@@ -62,3 +62,18 @@ def test_a_broken_conversation_is_skipped(run, stored):
 def test_it_must_be_said_whose_export_it_is(run):
     with pytest.raises(CommandError, match="--person"):
         run(json.dumps([CONVERSATION]))
+
+
+def test_names_and_links_in_a_reply_are_kept_as_words(run, stored):
+    reply = (
+        'Try \ue200entity\ue202["people","Tove Jansson",0]\ue201, then read '
+        "\ue200url\ue202her letters\ue202https://example.com\ue201.\ue200cite\ue202turn0\ue201"
+    )
+    run([{"id": "c1", "mapping": {"a": node(None, "assistant", reply)}}], "--person", "ana")
+    assert stored("text") == ["Try Tove Jansson, then read her letters."]
+
+
+def test_what_chatgpt_was_told_not_to_remember_is_left_out(run, stored):
+    private = CONVERSATION | {"id": "c2", "is_do_not_remember": True}
+    assert "told not to remember" in run([CONVERSATION, private], "--person", "ana").out
+    assert stored("session") == ["c1", "c1"]

@@ -50,3 +50,15 @@ def test_a_memory_keeps_its_owner_however_the_fields_are_spelled(run, api, conte
     run(content, "--person", "ana")
     assert [memo["held_from"] for memo in api.memos("ben")] == ["2024-01-05T00:00:00Z"]
     assert api.memos("ana") == []
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("next_page", [None, "https://example.com/?page=2"])
+def test_one_page_of_several_is_pointed_out(run, indent, next_page):
+    page = json.dumps({"count": 200, "results": MEMORIES[:1], "next": next_page}, indent=indent)
+    assert ("only one page" in run(page, "--dry-run").out) == bool(next_page)
+
+
+def test_a_memory_expires_after_its_last_day(run, api):
+    run([MEMORIES[0] | {"expiration_date": "2099-01-31"}])
+    assert [memo["expires_at"] for memo in api.memos("ana")] == ["2099-02-01T00:00:00Z"]

@@ -48,6 +48,11 @@ SAME = {
     "UTF-16": separated("\t").encode("utf-16"),
     "UTF-16 with no mark": TABLE.encode("utf-16-be"),
     "Windows-1252": TABLE.encode("cp1252"),
+    "UTF-32": TABLE.encode("utf-32"),
+    "UTF-16 with no mark, low byte first": TABLE.encode("utf-16-le"),
+    "Windows-1252 after much ASCII": ("\n".join(["-" * 2**16] * 17) + "\n" + TABLE).encode(
+        "cp1252"
+    ),
     "CRLF": TABLE.replace("\n", "\r\n"),
     "CR": TABLE.replace("\n", "\r"),
     "semicolons": separated(";"),
@@ -75,6 +80,11 @@ SAME = {
     "a whole date beside the time": apart("2024-03-14 09:30,09:30", "2024-04-02T18:00Z,18:00"),
     "a timestamp with no day": apart("14.3.2024,09:30", "2.4.2024,6:00 PM", ",date,timestamp"),
     "dots in the time": dated("14.3.2024 9.30.00", "2024-04-02 18.00.00"),
+    "a dot before the minutes": dated("14.03.2024 9.30", "2024-04-02 18.00"),
+    "a dot in a time of its own": apart("14 March 2024,09.30", "2.4.2024,6.00 pm"),
+    "an offset beside an ambiguous zone": dated(
+        "2024-03-14 15:00:00 +0530 IST", "Wed Apr 03 2024 02:00:00 GMT+0800 (CST)"
+    ),
     "Java's zones": dated("2024-03-14T10:30+01:00[Europe/Paris]", "2024-04-02T18:00+00:00[UTC]"),
     "clean lines": LINES,
     "UTF-16 lines": LINES.replace("\n", "\r\n").encode("utf-16"),
@@ -110,6 +120,10 @@ REFUSED = {
     "line 4.*--date-order": dated("01/01/2024", "02/04/2024"),
     "dates disagree": dated("14/03/2024", "04/22/2024"),
     "not UTF-8.*--encoding": "person,text\nana,Моя сестра живёт во Львове\n".encode("cp1251"),
+    "not a text file": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1",
+    "IST stands for several.*--time-zone": dated("2024-03-14 15:00 IST", "2024-04-02 23:30 IST"),
+    "holds no JSON.*Take it out.*'inner.zip'": zipped(inner_zip=zipped(history_csv=TABLE)),
+    "column named text.*'inner.zip'": zipped(inner_zip="", billing_csv="a,b\n1,2\n"),
     "column named text": "a,b\n1,2\n",
     "Two columns": "person,text,text\nana,a,b\n",
     "is empty": "",
@@ -132,6 +146,51 @@ def test_options_settle_what_the_file_does_not(run, stored):
     table = "person;text;at\nana;Привет;02/04/2024 12:00\n".encode("cp1251")
     run(table, "--encoding", "cp1251", "--date-order", "dmy", "--time-zone", "Europe/Kyiv")
     assert stored("text", "at") == [("Привет", datetime(2024, 4, 2, 9, tzinfo=UTC))]
+
+
+def test_a_file_that_is_not_unicode_says_how_it_was_read(run):
+    assert "read as Windows-1252" in run(TABLE.encode("cp1252"), "--dry-run").out
+    assert "Windows-1252" not in run(TABLE, "--dry-run").out
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("Asia/Kolkata", 16), ("Europe/Dublin", 20)])
+def test_the_time_zone_says_what_an_ambiguous_name_means(run, stored, zone, hour):
+    table = "person,text,at\nana,Hi,Sun Jul 14 21:30:00 IST 2024\n"
+    with pytest.raises(CommandError, match="ambiguous"):
+        run(table, "--time-zone", "America/New_York")
+    run(table, "--time-zone", zone)
+    assert stored("at")[0].hour == hour
+
+
+def test_an_hour_with_a_fraction_is_not_guessed(run):
+    assert "is not a date" in run(dated("2024-03-14 21.5", "2024-04-02 18:00")).err
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Never again', "I live in Oslo.", 'She said "never"'],
+        ['"Never again', "I live in Oslo.", 'It is 12"'],
+        ['"Fine" he said', '"Never again', "Bye"],
+    ],
+)
+def test_quotation_marks_in_unquoted_tsv_do_not_join_peoples_rows(run, stored, texts):
+    rows = list(zip(["ana", "ben", "cy"], texts, strict=True))
+    run("person\ttext\tat\n" + "".join(f"{person}\t{text}\n" for person, text in rows))
+    assert stored("person", "text") == rows
+
+
+def test_a_quoted_cell_in_tsv_may_hold_tabs_and_lines(run, stored):
+    run('person\ttext\nana\t"if x:\n\ty\nend"\n')
+    assert stored("text") == ["if x:\n\ty\nend"]
+
+
+def test_a_quoted_cell_in_csv_that_looks_like_rows_is_pointed_out(run):
+    assert "lines 2-3: They were read as one row" in run('person,text\nana,"Hi\nben,Bye"\n').out
+
+
+def test_an_archive_beside_the_history_is_named(run):
+    assert "'older.zip'" in run(zipped(history_csv=TABLE, older_zip="")).out
 
 
 def test_a_late_date_settles_the_order_of_earlier_ones(run, stored):

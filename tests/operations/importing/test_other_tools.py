@@ -58,3 +58,12 @@ def test_the_assistant_is_not_taken_for_a_person(run, stored, header, hers, its)
 def test_a_person_is_not_taken_for_the_assistant(run, stored):
     run("person,role,type,text\nAi,,message,Hi\nbot,user,ai,Hi\n")
     assert stored("role", "person") == [("user", "Ai"), ("user", "bot")]
+
+
+@pytest.mark.parametrize(
+    ("sender", "role", "taken"), [("Ai", "user", "a person"), ("AI", "assistant", "the assistant")]
+)
+def test_a_sender_who_may_be_either_is_told_by_case_and_noted(run, stored, sender, role, taken):
+    printed = run(f"session,sender,text\ns1,Ken,Hi\ns1,{sender},Hello\n")
+    assert stored("role") == ["user", role]
+    assert f"'{sender}' was taken to be {taken}" in printed.out
