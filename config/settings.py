@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "memory",
     "playbooks",
     "context",
+    "protocols",
     "operations",
 ]
 

@@ -22,6 +22,7 @@ urlpatterns = [
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerView.as_view(url_name="schema")),
     path("api/v1/", include(api)),
+    path("", include("protocols.urls")),
 ]
 
 handler400 = "config.error_pages.bad_request"

@@ -47,13 +47,13 @@ class WorkspaceView(APIView):
                 raise Invalid(name, "It is given more than once.")
         method = "GET" if request.method == "HEAD" else request.method
         query = self.queries.get(method or "", StrictSerializer)
-        self.query = self._validate(query, request.query_params.dict())
+        self.query = self.validated(query, request.query_params.dict())
         self.key.acting_as(kwargs.get("person"))
         if person := self.key.acting_as(self.query.get("person")):
             self.query["person"] = person
 
     def body(self, serializer: type[BaseSerializer]) -> dict[str, Any]:
-        return self._validate(serializer, self.request.data)
+        return self.validated(serializer, self.request.data)
 
     def page(
         self,
@@ -69,7 +69,7 @@ class WorkspaceView(APIView):
         results = serializer(page, many=True, context=context).data
         return Response({"results": results, "next": link})
 
-    def _validate(self, serializer: type[BaseSerializer], data: Any) -> dict[str, Any]:
+    def validated(self, serializer: type[BaseSerializer], data: Any) -> dict[str, Any]:
         if not isinstance(data, dict):
             raise Invalid(None, "The body must be a JSON object.")
         bound = serializer(data=data, context={"workspace": self.workspace})

@@ -41,7 +41,7 @@ def condition(corpus: Corpus, query: Query, readers: Readers) -> Q:
         state=query.state,
         status__in=query.statuses,
     )
-    sources = _said_in(query, readers) & _has_metadata(query, readers)
+    sources = _said_in(query, readers) & has_metadata(query.metadata, readers)
     return shared & query.memos & own & _holds(query) & sources
 
 
@@ -85,9 +85,9 @@ def _said_in(query: Query, readers: Readers) -> Q:
     return Q(Exists(Reinforcement.objects.filter(memo=OuterRef("pk"), message__in=sources)))
 
 
-def _has_metadata(query: Query, readers: Readers) -> Q:
+def has_metadata(wanted: dict[str, Any] | None, readers: Readers) -> Q:
     """Its own, or that of a source that the readers may see."""
-    if (wanted := query.metadata) is None:
+    if wanted is None:
         return Q()
     seen = Audience.objects.visible_to(readers)
     sources = Reinforcement.objects.filter(
