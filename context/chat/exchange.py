@@ -2,7 +2,7 @@
 
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -54,6 +54,17 @@ def open_exchange(
         messages=[NewMessage(turn.text, id, person=person)],
     )
     return Exchange(workspace, person, session, scope, stored.first())
+
+
+def resumed(exchange: Exchange) -> Exchange:
+    """For a tool round that leaves its question with the model's server: the person's last turn."""
+    theirs = exchange.workspace.messages.filter(
+        session__external_id=exchange.session,
+        person__external_id=exchange.person,
+        role=Message.Role.USER,
+    )
+    question = theirs.in_scope(exchange.scope).order_by("at", "pk").last()
+    return replace(exchange, message=question, assistant_opens=False)
 
 
 def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:

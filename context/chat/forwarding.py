@@ -14,6 +14,7 @@ from core.upstream import UpstreamError, parse_json, read_json, send
 from core.upstream.errors import KeyRefused
 
 TIMEOUT_SECONDS = 600
+LISTING_SECONDS = 30
 EVENT_STREAM = "text/event-stream"
 
 Keep = Callable[[str], None]
@@ -24,20 +25,28 @@ class UpstreamFailed(Refusal):
     code = "upstream_failed"
 
 
-def forward(body: dict[str, Any], keep: Keep) -> HttpResponseBase:
+def forward(path: str, body: dict[str, Any], reply: Reply, keep: Keep) -> HttpResponseBase:
     """`keep` gets the final reply's text before the client learns that it is complete."""
     try:
-        response = send("POST", "/chat/completions", body, TIMEOUT_SECONDS)
+        response = send("POST", path, body, TIMEOUT_SECONDS)
         if EVENT_STREAM in response.headers.get("Content-Type", ""):
             headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-            return StreamingHttpResponse(_relay(response, keep), EVENT_STREAM, headers=headers)
+            return StreamingHttpResponse(
+                _relay(response, reply, keep), EVENT_STREAM, headers=headers
+            )
         completion = read_json(response)
     except UpstreamError as error:
         return pass_on(error)
-    reply = Reply()
     reply.add(completion)
     keep(reply.final_text)
     return HttpResponse(response.content, "application/json")
+
+
+def fetch(path: str) -> HttpResponse:
+    try:
+        return JsonResponse(read_json(send("GET", path, None, LISTING_SECONDS)))
+    except UpstreamError as error:
+        return pass_on(error)
 
 
 def pass_on(error: UpstreamError) -> HttpResponse:
@@ -55,16 +64,15 @@ def pass_on(error: UpstreamError) -> HttpResponse:
     return JsonResponse(body, status=error.status, headers=headers)
 
 
-def _relay(response: httpx2.Response, keep: Keep) -> Iterator[bytes]:
-    reply = Reply()
+def _relay(response: httpx2.Response, reply: Reply, keep: Keep) -> Iterator[bytes]:
     try:
         for line in _lines(response):
             data = line.removeprefix(b"data:").strip() if line.startswith(b"data:") else b""
-            if data == b"[DONE]":
+            reply.add(parse_json(data))
+            if data == b"[DONE]" or reply.ended:
                 keep(reply.final_text)
                 yield line + b"\n"
                 return
-            reply.add(parse_json(data))
             yield line
         if reply.finished:
             keep(reply.final_text)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
+from conversations.api.transcripts import words_of
 from core.text import digest, storable
 
 INSTRUCTING_ROLES = ("system", "developer")
-OWN_METADATA = ("session", "mode", "budget")
+OWN_METADATA = ("session", "scope", "mode", "budget")
 # A server with no reasoning parser leaves this at the start of the reply.
 THINKING = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
 
@@ -47,11 +48,7 @@ def last_user_turn(messages: list[ChatMessage]) -> UserTurn | None:
 
 def text_of(message: ChatMessage) -> str:
     """Its words, without images and other parts."""
-    content = message.get("content")
-    if isinstance(content, list):
-        texts = (part.get("text") for part in content if isinstance(part, dict))
-        content = "\n".join(text for text in texts if isinstance(text, str))
-    return storable(content) if isinstance(content, str) else ""
+    return storable(words_of(message.get("content")))
 
 
 def with_memory(body: dict[str, Any], block: str) -> dict[str, Any]:
@@ -96,6 +93,8 @@ class Reply:
     calls_tools: bool = False
     finished: bool = False
     broken: bool = False
+    #: The stream has said that this was its last event.
+    ended: bool = False
 
     def add(self, payload: Any) -> None:
         self.broken |= isinstance(payload, dict) and bool(payload.get("error"))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from context.api.requests import ContextRequestSerializer
@@ -37,6 +38,33 @@ class TurnSerializer(serializers.Serializer):
 
 class ChatSerializer(TurnSerializer):
     messages = ChatMessageSerializer(many=True, allow_empty=False)
+
+
+@extend_schema_field(
+    {"oneOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}]}
+)
+class InputField(serializers.Field):
+    def to_internal_value(self, data: Any) -> Any:
+        is_items = isinstance(data, list) and all(isinstance(item, dict) for item in data)
+        if not (is_items or isinstance(data, str)):
+            raise serializers.ValidationError("Expected text, or a list of items.")
+        return data
+
+
+class ResponsesSerializer(TurnSerializer):
+    input = InputField(required=False, allow_null=True)
+    instructions = serializers.CharField(required=False, allow_null=True, allow_blank=True)
+    background = serializers.BooleanField(required=False, allow_null=True)
+
+    def validate_instructions(self, text: str | None) -> str | None:
+        if not isinstance(self.initial_data["instructions"], str | None):
+            raise serializers.ValidationError("Expected text.")
+        return text
+
+    def validate_background(self, wanted: bool | None) -> bool | None:
+        if wanted:
+            raise serializers.ValidationError("It is not supported: the reply would not be stored.")
+        return wanted
 
 
 class ChatErrorDetailSerializer(serializers.Serializer):

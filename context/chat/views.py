@@ -1,6 +1,5 @@
 """OpenAI's routes. A turn is stored, given its memory and forwarded, and its reply is stored."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -11,9 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from context.build import build_context
-from context.chat.exchange import Exchange, open_exchange, store_reply
-from context.chat.protocol import UserTurn, last_user_turn, with_memory
-from context.chat.serializers import ChatErrorSerializer, ChatSerializer
+from context.chat import responses
+from context.chat.exchange import Exchange, open_exchange, resumed, store_reply
+from context.chat.protocol import Reply, UserTurn, last_user_turn, with_memory
+from context.chat.serializers import ChatErrorSerializer, ChatSerializer, ResponsesSerializer
+from context.result import Context
 from context.turn.request import ContextRequest
 from conversations.api.own import session_joined
 from core.api import WorkspaceView, headers
@@ -34,9 +35,6 @@ HEADERS = [
     OpenApiParameter(name, location=OpenApiParameter.HEADER)
     for name in (headers.PERSON, headers.SESSION, headers.SCOPE)
 ]
-
-#: Takes the memory block and what keeps the reply, and gives the model's answer.
-Ask = Callable[[str, Callable[[str], None]], HttpResponseBase]
 
 
 class OpenAiView(WorkspaceView):
@@ -67,17 +65,6 @@ class OpenAiView(WorkspaceView):
             workspace=self.workspace, person=person, session=session, scope=scope, turn=turn
         )
 
-    def answer(
-        self, exchange: Exchange, turn: UserTurn | None, asked: dict[str, Any], ask: Ask
-    ) -> HttpResponseBase:
-        context = build_context(self.workspace, _context_request(exchange, turn, asked))
-        release_connection()
-        response = ask(
-            context.block, lambda text: store_reply(exchange=exchange, context=context, text=text)
-        )
-        response["Memotide-Context"] = str(context.id)
-        return response
-
 
 class ChatCompletionsView(OpenAiView):
     personal = ["POST"]
@@ -85,14 +72,55 @@ class ChatCompletionsView(OpenAiView):
     @extend_schema(request=ChatSerializer, parameters=HEADERS, responses=ANSWERS | STREAMED)
     def post(self, request: Request) -> HttpResponseBase:
         """OpenAI's chat protocol, with memory: the turn and the reply are stored."""
-        from context.chat.forwarding import forward  # Spares the SDK's memory until it is used.
-
         asked, body = self.body(ChatSerializer), dict(request.data)
         turn = last_user_turn(body["messages"])
         exchange = self.exchange(asked, turn, "messages")
-        return self.answer(
-            exchange, turn, asked, lambda block, keep: forward(with_memory(body, block), keep)
-        )
+        context = build_context(self.workspace, _context_request(exchange, turn, asked))
+        body = with_memory(body, context.block)
+        return _answer("/chat/completions", body, Reply(), exchange, context)
+
+
+class ResponsesView(OpenAiView):
+    personal = ["POST"]
+
+    @extend_schema(request=ResponsesSerializer, parameters=HEADERS, responses=ANSWERS | STREAMED)
+    def post(self, request: Request) -> HttpResponseBase:
+        """OpenAI's Responses protocol, with memory: the turn and the reply are stored."""
+        asked, body = self.body(ResponsesSerializer), dict(request.data)
+        messages = responses.as_chat_messages(body)
+        turn = last_user_turn(messages)
+        exchange = self.exchange(asked, turn, "input")
+        if turn is None and messages and messages[-1]["role"] == "tool":
+            exchange = resumed(exchange)
+        context = build_context(self.workspace, _context_request(exchange, turn, asked))
+        body = responses.with_memory(body, context.block)
+        return _answer("/responses", body, responses.ResponseReply(), exchange, context)
+
+
+class ModelsView(OpenAiView):
+    personal = ["GET"]
+
+    @extend_schema(responses=ANSWERS)
+    def get(self, request: Request) -> HttpResponseBase:
+        """The models at OPENAI_BASE_URL."""
+        from context.chat.forwarding import fetch
+
+        _need_upstream()
+        release_connection()
+        return fetch("/models")
+
+
+def _answer(
+    path: str, body: dict[str, Any], reply: Reply, exchange: Exchange, context: Context
+) -> HttpResponseBase:
+    from context.chat.forwarding import forward  # Spares the SDK's memory until it is used.
+
+    release_connection()
+    response = forward(
+        path, body, reply, lambda text: store_reply(exchange=exchange, context=context, text=text)
+    )
+    response["Memotide-Context"] = str(context.id)
+    return response
 
 
 def _need_upstream() -> None:

@@ -26,12 +26,15 @@ def add_messages(to: Selection, messages: list[NewMessage], options: dict[str, A
         )
     if "expiration_date" in options:
         raise Invalid("expiration_date", "It is supported only with infer=False.")
-    shared = {"metadata": options.get("metadata", {}), "at": options.get("timestamp")}
+    metadata, at = options.get("metadata", {}), options.get("timestamp")
     session = to.session or private_session(workspace=workspace, person=to.person, scope=to.scope)
     stored = store_messages(
         workspace=workspace,
         session=session,
-        messages=[replace(message, scope=to.scope, **shared) for message in messages],
+        messages=[
+            replace(m, scope=m.scope or to.scope, metadata=metadata | m.metadata, at=m.at or at)
+            for m in messages
+        ],
     )
     _wait(to, stored.priority)
     anchors = Reinforcement.objects.filter(message__in=stored.created, memo__held_until=None)

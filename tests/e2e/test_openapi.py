@@ -34,7 +34,7 @@ parameters = { "path.person" = "eva", "path.session" = "evas", "path.memo" = "do
 # This stack has no model to forward to, and says so.
 NO_MODEL = """
 [[operations]]
-include-path = "/api/v1/chat/completions"
+include-path-regex = "^/api/v1/(chat/completions|responses|models)$"
 checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 """
 THOROUGH = "FUZZ_EXAMPLES" in os.environ

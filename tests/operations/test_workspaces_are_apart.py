@@ -42,6 +42,7 @@ BODIES = {
     "POST people/<person>/playbook/rollback/": {"version": 1},
     "POST people/<person>/playbook/bullets/": BULLET,
     "PUT people/<person>/playbook/bullets/<bullet>/": BULLET,
+    "POST responses": {"model": "any", "user": "ana", "input": ASKED},
     "POST chat/completions": {
         "model": "any",
         "user": "ana",

@@ -33,6 +33,20 @@ def completion(content, finish_reason="stop", **message):
     )
 
 
+def response(text=None, *items, id="resp_1", status="completed"):
+    """An answer of the Responses protocol."""
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    message = {"type": "message", "id": "msg_1", "role": "assistant", "content": content}
+    output = [*items, *([message] if text else [])]
+    return Raw({"id": id, "object": "response", "status": status, "error": None, "output": output})
+
+
+def response_stream(*parts, status="completed"):
+    deltas = [{"type": "response.output_text.delta", "delta": part} for part in parts]
+    whole = response("".join(parts), status=status).body
+    return Raw([*deltas, {"type": f"response.{status}", "response": whole}])
+
+
 def failure(status):
     return Raw({"error": {"message": "scripted failure", "type": "server_error"}}, status)
 
@@ -46,6 +60,7 @@ class ScriptedUpstream:
 
     def __init__(self):
         self.requests = []
+        self.paths = []
         self.replies = deque()
         self.default = failure(500)
         self.closing = threading.Event()
@@ -77,7 +92,14 @@ class ScriptedUpstream:
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        reply = self.server.upstream.answer(request)
+        self.server.upstream.paths.append(self.path)
+        self.reply(self.server.upstream.answer(request))
+
+    def do_GET(self):
+        models = {"object": "list", "data": [{"id": "scripted", "object": "model"}]}
+        self.reply(Raw(models) if self.path == "/v1/models" else failure(404))
+
+    def reply(self, reply):
         streamed = isinstance(reply.body, list) and reply.status == 200
         parts = [json.dumps(reply.body)]
         if streamed:
