@@ -18,6 +18,7 @@ PARTS = ("required", "recent", "essential", "summary", "older", "retrieved")
 class Prompt:
     messages: list[dict[str, str]]
     block: str
+    items: list[Item]
     tokens: int
     budget: int
     parts: dict[str, int]
@@ -51,13 +52,15 @@ def _assemble(offer: Offer, items: list[Item], system: str, budget: int) -> Prom
     spoken = [*history, *(i for i in offer.required if not i.section and i.source != "system")]
     said = set(verbatim)
     remembered = [item for item in items if item.section and item.source not in said]
-    memory = block(_each_text_once(remembered))
+    shown = _each_text_once(remembered)
+    memory = block(shown)
     opening = "\n\n".join(filter(None, [system, memory]))
     tokens = REPLY_OVERHEAD + sum(item.tokens for item in spoken)
     return Prompt(
         messages=[{"role": "system", "content": opening}] * bool(opening)
         + [as_chat_message(item) for item in spoken],
         block=memory,
+        items=shown,
         tokens=tokens + (count_message_tokens(opening) if opening else 0),
         budget=budget,
         parts=_parts(offer, items),

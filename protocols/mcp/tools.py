@@ -5,6 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
+from memory.api.overview import OverviewSerializer
+from memory.overview import overview_of
 from rest_framework import serializers
 
 from context.build import build_context
@@ -13,8 +16,9 @@ from context.turn.request import ContextRequest
 from conversations.api.message_serializers import MessagesInSerializer
 from conversations.api.messages import new_messages
 from conversations.api.own import check_own_message, readers_of, session_joined
+from conversations.audiences import readers_for, readers_named
 from conversations.models import Message
-from conversations.selectors import find_session, get_message, get_session
+from conversations.selectors import find_people, find_session, get_message, get_session
 from conversations.services import delete_messages, private_session, store_messages
 from core.api import ScopeField, StrictSerializer, TextField
 from core.errors import Forbidden, NotFound
@@ -27,11 +31,9 @@ from protocols.mcp.caller import Caller
 
 def recall(caller: Caller, *, query: str) -> str:
     """A context's own lines, so that the person's switches and avoided topics hold here too."""
-    session_joined(caller.key, caller.session)
-    is_stored = caller.session and find_session(caller.workspace, caller.session)
     request = ContextRequest(
         person=caller.person,
-        session=caller.session if is_stored else None,
+        session=_stored_session(caller),
         scope=caller.scope,
         text=query,
         held=0,
@@ -44,16 +46,23 @@ def recall(caller: Caller, *, query: str) -> str:
     return lines.block(items) if items else _render("nothing")
 
 
+def overview(caller: Caller) -> str:
+    if not (people := find_people(caller.workspace, [caller.person])):
+        return _render("nothing")
+    readers = readers_for(caller.workspace, session=_stored_session(caller), person=caller.person)
+    known = overview_of(person=people[0], readers=readers.within(caller.scope))
+    return OverviewSerializer(known).data["text"]
+
+
 def remember(caller: Caller, *, text: str) -> str:
+    asked_at = timezone.now()
     decision = write_memo(
         workspace=caller.workspace, person=caller.person, text=text, scope=caller.scope
     )
     is_ready = caller.wait(caller.workspace, priority=Priority.LIVE)
-    replaced = decision.memo.predecessors.all() if decision.memo else Memo.objects.none()
-    if decision.action != "supersede":
-        replaced = replaced.none()
-    seen = replaced.visible_to(readers_of(caller.personal_key))
-    return _render("remembered", decision=decision, replaced=seen, is_ready=is_ready)
+    seen = Memo.objects.visible_to(readers_named(caller.workspace, [caller.person]))
+    replaced = seen.filter(superseded_by=decision.memo, held_until__gte=asked_at)
+    return _render("remembered", decision=decision, replaced=replaced, is_ready=is_ready)
 
 
 def record(caller: Caller, *, messages: list[Any]) -> str:
@@ -92,6 +101,7 @@ def forget(caller: Caller, *, id: str) -> str:
 Tool = tuple[Callable[..., str], dict[str, serializers.Field]]
 TOOLS: dict[str, Tool] = {
     "recall": (recall, {"query": TextField()}),
+    "overview": (overview, {}),
     "remember": (remember, {"text": TextField(limit="memo_characters")}),
     "record": (record, {"messages": serializers.ListField()}),
     "forget": (forget, {"id": TextField(max_length=511)}),
@@ -111,6 +121,13 @@ def validated(shape: type[StrictSerializer], data: Any, caller: Caller) -> dict[
     bound = shape(data=data, context={"workspace": caller.workspace})
     bound.is_valid(raise_exception=True)
     return dict(bound.validated_data)
+
+
+def _stored_session(caller: Caller) -> str | None:
+    """Its people will read the reply. One that nothing was recorded in yet is private."""
+    session_joined(caller.key, caller.session)
+    is_stored = caller.session and find_session(caller.workspace, caller.session)
+    return caller.session if is_stored else None
 
 
 def _id_of(row: Memo | Message) -> str:
