@@ -1,3 +1,6 @@
+import os
+import tempfile
+
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -8,6 +11,16 @@ from core.models import Workspace
 from core.upstream import resting
 from tests.support.api import Api
 from tests.support.upstream import ScriptedUpstream
+
+# The clients that the tests drive would otherwise report to their makers, and write to ~/.mem0.
+MEM0_DIR = tempfile.TemporaryDirectory(prefix="memotide-mem0-")
+os.environ.update(
+    MEM0_TELEMETRY="False",
+    MEM0_DIR=MEM0_DIR.name,
+    LANGSMITH_TRACING="false",
+    LANGSMITH_TRACING_V2="false",
+    LANGCHAIN_TRACING_V2="false",
+)
 
 hypothesis_settings.register_profile(
     "seeded",

@@ -31,8 +31,8 @@ KNOWN_IDS = """
 include-method = "DELETE"
 parameters = { "path.person" = "eva", "path.session" = "evas", "path.memo" = "dose" }
 """
-# This stack has no model to forward to, and says so.
-NO_MODEL = """
+# The scripted model is down, and its 503 is passed on.
+MODEL_DOWN = """
 [[operations]]
 include-path-regex = "^/api/v1/(chat/completions|responses|models)$"
 checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
@@ -43,7 +43,7 @@ THOROUGH = "FUZZ_EXAMPLES" in os.environ
 @pytest.mark.parametrize("ids", ["known", "random"])
 def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
     stack.manage("import_history", str(EXPORT), "--workspace", workspace := f"fuzzed {ids}")
-    (tmp_path / "schemathesis.toml").write_text(KNOWN_IDS * (ids == "known") + NO_MODEL)
+    (tmp_path / "schemathesis.toml").write_text(KNOWN_IDS * (ids == "known") + MODEL_DOWN)
     options = {
         "--header": f"Authorization: Bearer {stack.key(workspace)}",
         "--checks": ",".join(CHECKS),
