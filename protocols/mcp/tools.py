@@ -16,7 +16,7 @@ from context.turn.request import ContextRequest
 from conversations.api.message_serializers import MessagesInSerializer
 from conversations.api.messages import new_messages
 from conversations.api.own import check_own_message, readers_of, session_joined
-from conversations.audiences import readers_for, readers_named
+from conversations.audiences import Readers, readers_for, readers_named
 from conversations.models import Message
 from conversations.selectors import find_people, find_session, get_message, get_session
 from conversations.services import delete_messages, private_session, store_messages
@@ -49,20 +49,21 @@ def recall(caller: Caller, *, query: str) -> str:
 def overview(caller: Caller) -> str:
     if not (people := find_people(caller.workspace, [caller.person])):
         return _render("nothing")
-    readers = readers_for(caller.workspace, session=_stored_session(caller), person=caller.person)
-    known = overview_of(person=people[0], readers=readers.within(caller.scope))
+    known = overview_of(person=people[0], readers=_readers(caller).within(caller.scope))
     return OverviewSerializer(known).data["text"]
 
 
 def remember(caller: Caller, *, text: str) -> str:
-    asked_at = timezone.now()
+    """The memo is private to the person, so in company the answer gives none of their others."""
+    asked_at, in_private = timezone.now(), _is_private(caller)
     decision = write_memo(
         workspace=caller.workspace, person=caller.person, text=text, scope=caller.scope
     )
     is_ready = caller.wait(caller.workspace, priority=Priority.LIVE)
     seen = Memo.objects.visible_to(readers_named(caller.workspace, [caller.person]))
     replaced = seen.filter(superseded_by=decision.memo, held_until__gte=asked_at)
-    return _render("remembered", decision=decision, replaced=replaced, is_ready=is_ready)
+    told = {"decision": decision, "replaced": replaced} if in_private else {}
+    return _render("remembered", **told, is_ready=is_ready)
 
 
 def record(caller: Caller, *, messages: list[Any]) -> str:
@@ -77,7 +78,8 @@ def record(caller: Caller, *, messages: list[Any]) -> str:
         workspace=caller.workspace, session=session, scope=caller.scope, messages=new
     )
     is_ready = caller.wait(caller.workspace, priority=stored.priority)
-    memos = Memo.objects.filter(reinforcements__message__in=stored.created).active().distinct()
+    seen = Memo.objects.visible_to(_readers(caller)).active()
+    memos = seen.filter(reinforcements__message__in=stored.created).distinct()
     return _render("recorded", messages=stored.created, memos=memos, is_ready=is_ready)
 
 
@@ -87,15 +89,16 @@ def forget(caller: Caller, *, id: str) -> str:
     if not is_message:
         memo = own_memo(key, id)
         _check_in_scope(caller, memo)
+        text = memo.text if _is_private(caller) else ""
         delete_memo(memo=memo)
-        return _render("forgotten", text=memo.text)
+        return _render("forgotten", text=text)
     owner = get_session(key.workspace, session) if session else key.person
     assert owner
     message = get_message(owner, name, readers_of(key))
     check_own_message(key, message)
     _check_in_scope(caller, message)
     delete_messages(workspace=key.workspace, messages=Message.objects.filter(pk=message.pk))
-    return _render("forgotten")
+    return _render("forgotten", is_message=True)
 
 
 Tool = tuple[Callable[..., str], dict[str, serializers.Field]]
@@ -128,6 +131,14 @@ def _stored_session(caller: Caller) -> str | None:
     session_joined(caller.key, caller.session)
     is_stored = caller.session and find_session(caller.workspace, caller.session)
     return caller.session if is_stored else None
+
+
+def _readers(caller: Caller) -> Readers:
+    return readers_for(caller.workspace, session=_stored_session(caller), person=caller.person)
+
+
+def _is_private(caller: Caller) -> bool:
+    return _readers(caller).names == (caller.person,)
 
 
 def _id_of(row: Memo | Message) -> str:

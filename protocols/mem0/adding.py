@@ -37,7 +37,8 @@ def add_messages(to: Selection, messages: list[NewMessage], options: dict[str, A
         ],
     )
     _wait(to, stored.priority)
-    anchors = Reinforcement.objects.filter(message__in=stored.created, memo__held_until=None)
+    current = Memo.objects.visible_to(to.readers).filter(held_until=None)
+    anchors = Reinforcement.objects.filter(message__in=stored.created, memo__in=current)
     added: Added = {}
     for anchor in anchors.select_related("memo").order_by("pk"):
         added.setdefault(anchor.memo, anchor.type == Reinforcement.Type.ORIGINAL)

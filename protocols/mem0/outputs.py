@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import Max, Q, prefetch_related_objects
+from django.template.loader import render_to_string
 
 from conversations.audiences import Readers
 from conversations.models import Audience
+from memory.api.serializers import represent_memos
 from memory.models import Memo, MemoChange, Reinforcement
 from memory.selectors import chain_of, history_of
 from protocols.mem0.selection import RUN
@@ -21,6 +23,7 @@ def as_memories(memos: Iterable[Memo], readers: Readers | None) -> list[dict[str
     sent = _sent_with(memos, readers)
     edits = MemoChange.objects.filter(memo__in=memos, action=MemoChange.Action.EDITED)
     edited = dict(edits.values_list("memo").annotate(Max("at")))
+    later = {shown["id"]: shown["later"] for shown in represent_memos(memos, readers)}
     memories = []
     for memo in memos:
         metadata = sent[memo.pk] | memo.metadata
@@ -36,9 +39,17 @@ def as_memories(memos: Iterable[Memo], readers: Readers | None) -> list[dict[str
                 "created_at": memo.held_from,
                 "updated_at": max(memo.last_reinforced_at, edited.get(memo.pk, memo.held_from)),
                 "expiration_date": memo.expires_at and memo.expires_at.date(),
+                "later": later.get(memo.external_id, []),
             }
         )
     return memories
+
+
+def with_later_words(memory: dict[str, Any]) -> str:
+    """Frameworks put only a result's `memory` into their prompts, so a doubt has to be in it."""
+    if not memory["later"]:
+        return str(memory["memory"])
+    return render_to_string("prompts/mem0_memory.txt", memory).strip()
 
 
 def as_history(memo: Memo, readers: Readers | None) -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ from memory.selectors import chain_of, get_memo
 from memory.services import delete_memo, update_memo
 from protocols.mem0 import inputs
 from protocols.mem0.adding import add_memos, add_messages
-from protocols.mem0.outputs import as_history, as_memories
+from protocols.mem0.outputs import as_history, as_memories, with_later_words
 from protocols.mem0.selection import RUN, Selection
 
 
@@ -96,7 +96,7 @@ class SearchView(Mem0View):
         hits = [hit for hit in search(readers, query) if hit.relevance >= body["threshold"]]
         results = as_memories((hit.item for hit in hits if isinstance(hit.item, Memo)), readers)
         for result, hit in zip(results, hits, strict=True):
-            result["score"] = round(hit.relevance, 4)
+            result.update(memory=with_later_words(result), score=round(hit.relevance, 4))
         return Response({"results": results})
 
 

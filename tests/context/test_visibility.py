@@ -33,6 +33,14 @@ LINES = [
     "The {0} worries me, and the {0} is all I think about.",
     "Is the {} ready?",
 ]
+MCP_ACCEPTS = {"Accept": "application/json, text/event-stream"}
+TOOL_CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
+OTHER_PROTOCOLS = [
+    ("/mcp", TOOL_CALL | {"params": {"name": "recall", "arguments": {"query": LINES[0]}}}),
+    ("/mcp", TOOL_CALL | {"params": {"name": "overview"}}),
+    ("/mem0/v3/memories/", {"filters": {}}),
+    ("/mem0/v3/memories/search/", {"filters": {}, "query": LINES[0]}),
+]
 MARK = re.compile(r"zq[a-z]{3}k")
 
 
@@ -157,7 +165,7 @@ def test_no_answer_holds_text_that_one_of_its_readers_may_not_see(api, workspace
     assert Summary.objects.exists()
     assert SessionThemes.objects.exists()
 
-    seen = set()
+    seen, elsewhere = set(), set()
     for _ in range(25):
         body, readers = world.ask()
         text = world.rng.choice(LINES).format("thing")
@@ -182,5 +190,10 @@ def test_no_answer_holds_text_that_one_of_its_readers_may_not_see(api, workspace
                 answer = own.client.post(f"/api/v1/{path}/", asked, format="json")
                 assert answer.status_code in (200, 403)
                 world.seen_in(answer.json(), {name})
+        for path, body in OTHER_PROTOCOLS:
+            answer = own.client.post(path, body, format="json", headers=MCP_ACCEPTS)
+            assert answer.status_code == 200
+            elsewhere |= world.seen_in(answer.json(), {name})
     # Showing nothing would be safe too.
     assert len(seen) > len(world.audiences) / 2
+    assert elsewhere

@@ -4,11 +4,13 @@ recalled and is forgotten."""
 import asyncio
 import re
 import uuid
+from datetime import UTC, datetime, timedelta
 
 import httpx2
 import openai
 import pytest
 
+from benchmarks.stack import wait_until
 from tests.support.upstream import response, response_stream
 
 BERLIN, PARIS, WHERE = "I live in Berlin.", "I live in Paris.", "Where do I live?"
@@ -172,3 +174,54 @@ def test_a_langgraph_agent_that_names_its_person_in_a_header(stack, api, person,
         assert agent.invoke({"messages": [("user", text)]})["messages"][-1].content == "I see."
 
     through_a_model(stack, api, person, model, say)
+
+
+def test_each_client_reports_the_limits_of_its_key(stack, api, person, model):
+    import mem0
+    from mcp import Client
+    from mcp.client.streamable_http import streamable_http_client
+    from mem0.exceptions import AuthenticationError
+
+    def issue(**limits):
+        return api.post("/keys/", json=limits).json()["key"]
+
+    async def tool(key, name, **arguments):
+        headers = {"Authorization": f"Bearer {key}"}
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False) as http,
+            Client(streamable_http_client(f"{stack.url}/mcp", http_client=http)) as client,
+        ):
+            return (await client.call_tool(name, arguments)).content[0].text
+
+    def chat(key):
+        client = openai.OpenAI(base_url=f"{stack.url}/api/v1", api_key=key)
+        client.responses.create(model="any", user=person, input=WHERE)
+
+    def memory(key):
+        return mem0.MemoryClient(api_key=key, host=f"{stack.url}/mem0")
+
+    expired = issue(person=person, expires_at=str(datetime.now(UTC) + timedelta(seconds=4)))
+    another, reader = issue(person="someone else"), issue(person=person, read_only=True)
+    api.post("/memos/", json={"person": person, "text": PARIS})
+    stack.settle(api)
+
+    assert "Paris" in asyncio.run(tool(reader, "recall", query=WHERE))
+    assert "Paris" not in asyncio.run(tool(another, "recall", query=WHERE))
+    assert "read-only" in asyncio.run(tool(reader, "remember", text=BERLIN))
+    for key, cause in ((another, "acts only as"), (reader, "read-only")):
+        with pytest.raises(openai.PermissionDeniedError, match=cause):
+            chat(key)
+        with pytest.raises(AuthenticationError, match=cause):
+            memory(key).add(BERLIN, user_id=person)
+
+    headers = {"Authorization": f"Bearer {expired}"}
+    wait_until(lambda: api.get("/memos/", headers=headers).is_error, "the key to expire")
+    with pytest.raises(openai.AuthenticationError, match="expired"):
+        chat(expired)
+    with pytest.raises(ValueError, match="expired"):
+        memory(expired)
+    with pytest.raises(ExceptionGroup) as refusal:
+        asyncio.run(tool(expired, "recall", query=WHERE))
+    assert refusal.group_contains(Exception, match="expired")
+    memos = api.get("/memos/", params={"person": person}).json()["results"]
+    assert [memo["text"] for memo in memos] == [PARIS]

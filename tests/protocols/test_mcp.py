@@ -89,6 +89,17 @@ def test_the_scope_comes_from_the_call_or_else_the_header(ana):
     call(ana, "forget", {"id": ids(old)[0]}, fails=True, **shop)
 
 
+def test_in_company_no_answer_holds_what_is_private(api, ana):
+    api.session("room", "ana", "ben")
+    api.remember("ana", OLYA, id="olya")
+    api.remember("ana", "I live in Berlin.")
+    calls = CALLS | {"remember": {"text": "I live in Paris."}}
+    for name, arguments in calls.items():
+        assert not re.search("Olya|Berlin", call(ana, name, arguments, Memotide_Session="room"))
+    assert "I live in Paris." in ana.texts()
+    assert OLYA not in ana.texts()
+
+
 def test_recall_obeys_the_persons_switches(ana):
     ana.remember(None, OLYA)
     ana.patch("/people/ana/", {"cross_session_recall": False})

@@ -3,6 +3,7 @@
 import pytest
 from django.utils import timezone
 
+from memory.models import LaterLink
 from protocols.urls import mem0 as routes
 from tests.context.scenes import OLYA
 from tests.support.api import Api
@@ -83,6 +84,21 @@ def test_delete_all_takes_exactly_what_it_names(api, infer):
     send(api, "delete", "v1/memories/?user_id=ana")
     assert api.post("/search/", {"person": "ana", "query": home})["results"] == []
     assert listed(api, user_id="ben") == [home]
+
+
+def test_later_words_are_in_the_text_that_a_framework_puts_in_its_prompt(api, workspace):
+    api.remember("ana", OLYA, at="2024-01-01T12:00Z")
+    api.store("ana", doubt := 'She said "maybe" <again>.', at="2024-02-01T12:00Z")
+    LaterLink.objects.create(
+        memo=workspace.memos.get(), message=workspace.messages.get(), text=doubt
+    )
+    [found] = send(api, "post", "v3/memories/search/", {"filters": ANA, "query": OLYA})["results"]
+    assert found["memory"].startswith(
+        f"{OLYA} (Said on 2024-01-01. It may have changed on 2024-02-01"
+    )
+    assert [words["text"] for words in found["later"]] == [doubt]
+    assert "maybe" in found["memory"]
+    assert listed(api, **ANA) == [OLYA]
 
 
 def test_an_agents_own_memory_reaches_whoever_names_the_agent(api):
