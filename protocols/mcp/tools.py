@@ -6,8 +6,6 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from memory.api.overview import OverviewSerializer
-from memory.overview import overview_of
 from rest_framework import serializers
 
 from context.build import build_context
@@ -23,8 +21,10 @@ from conversations.services import delete_messages, private_session, store_messa
 from core.api import ScopeField, StrictSerializer, TextField
 from core.errors import Forbidden, NotFound
 from core.jobs import Priority
+from memory.api.overview import OverviewSerializer
 from memory.api.own import own_memo
 from memory.models import Memo
+from memory.overview import overview_of
 from memory.services import delete_memo, write_memo
 from protocols.mcp.caller import Caller
 
