@@ -3,12 +3,14 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpResponse
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from core.api import WorkspaceView
 from core.api.headers import PERSON, named_in_headers
 from protocols.mcp.caller import Caller
 
 LOCAL_ORIGINS = ["http://localhost:*", "http://127.0.0.1:*", "http://[::1]:*"]
+SERVER_ERROR = -32000
 
 
 class McpView(WorkspaceView):
@@ -20,6 +22,13 @@ class McpView(WorkspaceView):
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        """A client shows the cause of a refusal only if it comes as a JSON-RPC error."""
+        response = super().handle_exception(exc)
+        error = {"code": SERVER_ERROR, "message": response.data["error"]["message"]}
+        response.data = {"jsonrpc": "2.0", "id": None, "error": error}
+        return response
 
     def post(self, request: Request) -> HttpResponse:
         import httpx2

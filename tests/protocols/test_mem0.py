@@ -90,7 +90,7 @@ def test_later_words_are_in_the_text_that_a_framework_puts_in_its_prompt(api, wo
     api.remember("ana", OLYA, at="2024-01-01T12:00Z")
     api.store("ana", doubt := 'She said "maybe" <again>.', at="2024-02-01T12:00Z")
     LaterLink.objects.create(
-        memo=workspace.memos.get(), message=workspace.messages.get(), text=doubt
+        memo=workspace.memos.get(), message=workspace.messages.get(), text=doubt, confidence=0.5
     )
     [found] = send(api, "post", "v3/memories/search/", {"filters": ANA, "query": OLYA})["results"]
     assert found["memory"].startswith(
