@@ -9,6 +9,7 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
 ]
 LOGIN_REDIRECT_URL = "admin:index"
+CSRF_FAILURE_VIEW = "operations.admin.accounts.logins.csrf_failure"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -38,6 +39,7 @@ UNFOLD = {
         lambda _: static("memotide/forms.css"),
         lambda _: static("memotide/charts.css"),
     ],
+    "SCRIPTS": [lambda _: static("memotide/admin.js")],
     "BORDER_RADIUS": "8px",
     "DASHBOARD_CALLBACK": "operations.admin.dashboard.dashboard",
     "SIDEBAR": {"navigation": "operations.admin.navigation.sidebar"},

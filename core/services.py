@@ -1,11 +1,18 @@
+from collections.abc import Mapping
 from typing import Any
 
-from django.db import transaction
-from pydantic import ValidationError
+from django.db import IntegrityError, transaction
 
-from core.errors import Invalid, NotFound
+from core import signals
+from core.errors import Conflict, Invalid, NotFound
 from core.models import ApiKey, Workspace
-from core.policy import Policy
+from core.policy.overrides import Overrides, changed, problems, within_range
+
+
+class InvalidPolicy(Invalid):
+    def __init__(self, problems: Mapping[str, str]) -> None:
+        super().__init__(None, "; ".join(f"{path}: {why}" for path, why in problems.items()))
+        self.problems = problems
 
 
 def get_workspace(name: str) -> Workspace:
@@ -16,9 +23,18 @@ def get_workspace(name: str) -> Workspace:
 
 
 def ensure_workspace(*, name: str) -> Workspace:
-    if not name.strip() or len(name) > 100 or not name.isprintable():
-        raise Invalid("workspace", "A name has 1 to 100 printable characters.")
+    _check_name(name)
     return Workspace.objects.get_or_create(name=name)[0]
+
+
+def rename_workspace(*, workspace: Workspace, name: str) -> None:
+    _check_name(name)
+    try:
+        with transaction.atomic():
+            Workspace.objects.filter(pk=workspace.pk).update(name=name)
+    except IntegrityError:
+        raise Conflict("name", "Another workspace has this name.") from None
+    workspace.name = name
 
 
 def create_key(*, workspace: Workspace, name: str = "default", **limits: Any) -> str:
@@ -34,11 +50,23 @@ def revoke_key(*, key: ApiKey) -> None:
 
 
 @transaction.atomic
-def set_policy(*, workspace: Workspace, overrides: dict[str, Any]) -> None:
-    try:
-        Policy.model_validate(overrides)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise Invalid(".".join(map(str, first["loc"])) or "policy", first["msg"]) from None
-    workspace.policy_overrides = overrides
+def set_policy(*, workspace: Workspace, overrides: Overrides) -> None:
+    if wrong := problems(overrides):
+        raise InvalidPolicy(wrong)
+    before, workspace.policy_overrides = workspace.policy, overrides
     workspace.save(update_fields=["policy_overrides"])
+    signals.policy_changed.send(Workspace, workspace=workspace, before=before)
+
+
+@transaction.atomic
+def change_policy(*, workspace: Workspace, changes: Mapping[str, Any]) -> None:
+    """Sets these paths, or with None resets them. The rest stays, whoever set it meanwhile."""
+    latest = Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
+    workspace.policy_overrides = latest.policy_overrides
+    overrides = changed(within_range(latest.policy_overrides), changes)
+    set_policy(workspace=workspace, overrides=overrides)
+
+
+def _check_name(name: str) -> None:
+    if not name.strip() or len(name) > 100 or not name.isprintable():
+        raise Invalid("workspace", "A name has 1 to 100 printable characters.")

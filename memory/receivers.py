@@ -8,8 +8,11 @@ from django.utils import timezone
 from conversations import signals
 from conversations.models import Audience, Message, Person, Session
 from conversations.models.messages import ANSWERING
+from core.jobs import Priority
 from core.models import Workspace
-from memory.jobs import capture_messages, link_echoes
+from core.policy import Policy
+from core.signals import policy_changed
+from memory.jobs import capture_messages, decay_memos, link_echoes
 from memory.models import Capture, Reinforcement
 from memory.search import receivers  # noqa: F401
 from memory.subscriptions import subscribe_thread
@@ -49,6 +52,12 @@ def reconsider_message(message: Message, **_: Any) -> None:
     if in_channel and not message.reinforcements.exists():
         Capture.objects.filter(message=message).delete()
         capture_messages.enqueue(message.workspace_id, [message.pk])
+
+
+@receiver(policy_changed)
+def decay_by_new_policy(workspace: Workspace, before: Policy, **_: Any) -> None:
+    if workspace.policy.memos != before.memos:
+        decay_memos.enqueue(workspace.pk, [workspace.pk], priority=Priority.BULK)
 
 
 @receiver(signals.thread_started)

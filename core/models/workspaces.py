@@ -1,9 +1,11 @@
 from django.conf import settings
 from django.db import models
+from pydantic import ValidationError
 from rest_framework_api_key.models import AbstractAPIKey, BaseAPIKeyManager
 
 from core.errors import Forbidden
 from core.policy import Policy
+from core.policy.overrides import within_range
 from core.prepared import Param, prepared
 
 DEFAULT_POLICY = Policy()
@@ -29,7 +31,10 @@ class Workspace(models.Model):
     def policy(self) -> Policy:
         if not self.policy_overrides:
             return DEFAULT_POLICY
-        return Policy.model_validate(self.policy_overrides)
+        try:
+            return Policy.model_validate(self.policy_overrides)
+        except ValidationError:
+            return Policy.model_validate(within_range(self.policy_overrides))
 
 
 class ApiKeyManager(BaseAPIKeyManager):

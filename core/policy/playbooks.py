@@ -1,10 +1,8 @@
-from pydantic import Field
-
-from core.policy.section import Section
+from core.policy.section import Section, number, switch
 
 
 class PlaybooksPolicy(Section):
-    max_bullets: int = Field(default=24, ge=1, le=200)
-    probes: bool = True
-    night_hour: int = Field(default=3, ge=0, le=23)
-    trace_days: int = Field(default=30, ge=1, le=3650)
+    max_bullets: int = number(24, 1, 200, "In one person's playbook.")
+    probes: bool = switch(True, "Whether prompts try a few other memos, to learn if they help.")
+    night_hour: int = number(3, 0, 23, "When the nightly run starts, in each person's time zone.")
+    trace_days: int = number(30, 1, 3650, "How long a trace is kept, and takes feedback.")

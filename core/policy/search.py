@@ -1,26 +1,32 @@
-from pydantic import Field, NonNegativeFloat, PositiveInt
+from typing import Any
 
-from core.policy.section import Section
+from core.policy.section import Section, number
+
+
+def weight(default: float, help: str) -> Any:
+    return number(default, 0, 1000, help)
 
 
 class SearchWeights(Section):
     """What each signal adds to a score. docs/search.md says what they measure."""
 
-    meaning: NonNegativeFloat = 2.5
-    statement: NonNegativeFloat = 2.4
-    words: NonNegativeFloat = 2.0
-    nearby: NonNegativeFloat = 3.0
-    answer: NonNegativeFloat = 1.9
-    date: NonNegativeFloat = 4.5
-    speaker: NonNegativeFloat = 2.4
-    length: NonNegativeFloat = 0.7
-    event: NonNegativeFloat = 0.7
-    sitting: NonNegativeFloat = 0
+    meaning: float = weight(2.5, "For being close in meaning.")
+    statement: float = weight(2.4, "For a memo taken from the message being close in meaning.")
+    words: float = weight(2.0, "For sharing the query's words.")
+    nearby: float = weight(3.0, "For a match within two turns.")
+    answer: float = weight(1.9, "For answering a question that matches.")
+    date: float = weight(4.5, "For belonging to a period that the query names.")
+    speaker: float = weight(2.4, "Taken off when the query names another speaker.")
+    length: float = weight(0.7, "For being longer than the rest.")
+    event: float = weight(0.7, "For saying when something happened.")
+    sitting: float = weight(0, "For a match on the same day of the session.")
 
 
 class SearchPolicy(Section):
     weights: SearchWeights = SearchWeights()
-    #: How many texts are nominated by meaning, and as many by words. Large audiences get more.
-    candidates: int = Field(default=25, ge=1, le=1000)
-    #: An audience with more vectors than this gets an HNSW index.
-    exact_search_limit: PositiveInt = 4000
+    candidates: int = number(
+        25, 1, 1000, "Texts shortlisted by meaning, and as many by words. Large audiences get more."
+    )
+    exact_search_limit: int = number(
+        4000, 1, 10**9, "An audience with more vectors than this gets an HNSW index."
+    )

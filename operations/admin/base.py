@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import admin, messages
@@ -9,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
-from core.errors import Refusal
+from core.errors import Invalid, Refusal
 from operations.admin.access import granted, workspaces_of
 from operations.templatetags.links import list_url, page_url
 
@@ -72,7 +73,11 @@ class ScopedAdmin(ModelAdmin):
         def serve(request: HttpRequest, pk: int | None = None, **parts: Any) -> HttpResponse:
             rows = [] if pk is None else [get_object_or_404(self.get_queryset(request), pk=pk)]
             try:
-                return view(request, *rows, **parts)
+                response = view(request, *rows, **parts)
+                if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+                    # Logging in leads back to the button's address, but without its form.
+                    raise Invalid(None, "Nothing was changed, as you had to log in. Try it again.")
+                return response
             except Refusal as refusal:
                 messages.error(request, refusal.message)
                 here = page_url(rows[0]) if rows else ""

@@ -34,6 +34,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         "Service": [
             _item("Workspaces", "workspaces", list_url(Workspace)),
             _item("Jobs", "pending_actions", list_url(Job), failed.count()),
+            _item("API reference", "api", "/api/docs/"),
         ],
     }
     if staff_member(request).is_superuser:

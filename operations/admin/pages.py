@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.decorators import permission_required
 from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -21,6 +23,16 @@ from operations.templatetags.links import list_url, page_url
 
 def needs(*permissions: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     return permission_required(permissions, raise_exception=True)
+
+
+def superusers_only(view: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(view)
+    def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not staff_member(request).is_superuser:
+            raise PermissionDenied
+        return view(request, *args, **kwargs)
+
+    return checked
 
 
 def show(
@@ -63,7 +75,10 @@ def log(request: HttpRequest, model: type[Model], pk: int, what: str) -> None:
 
 
 def done(request: HttpRequest, row: Model, what: str, to: str = "") -> HttpResponse:
-    """`what` is logged, so it must not quote anyone."""
-    log(request, type(row), row.pk, what)
-    messages.success(request, what)
+    """`what` is logged, so it must not quote anyone. It is empty if there was nothing to do."""
+    if what:
+        log(request, type(row), row.pk, what)
+        messages.success(request, what)
+    else:
+        messages.info(request, "Nothing was changed.")
     return redirect(to or page_url(row))

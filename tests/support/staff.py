@@ -36,9 +36,11 @@ class Staff:
         return self.submit(url, **self.form_data(url) | changes)
 
     def form_data(self, url):
-        fields = [f for f in self.client.get(url).context["form"] if f.value() not in (None, False)]
-        shown = {field.html_name: field.value() for field in fields}
-        return shown | {field.html_initial_name: field.value() for field in fields}
+        context = self.client.get(url).context
+        form = context["adminform"].form if "adminform" in context else context["form"]
+        values = {field: "" if field.value() is None else field.value() for field in form}
+        shown = {field.html_name: value for field, value in values.items() if value is not False}
+        return shown | {field.html_initial_name: value for field, value in values.items()}
 
     def _text(self, response, expect):
         assert response.status_code == expect, response.request["PATH_INFO"]

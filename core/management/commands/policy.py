@@ -4,7 +4,7 @@ from typing import Any
 
 from core.errors import Invalid
 from core.management.base import MemotideCommand
-from core.services import get_workspace, set_policy
+from core.services import change_policy, get_workspace
 
 
 class Command(MemotideCommand):
@@ -21,22 +21,16 @@ class Command(MemotideCommand):
 
     def handle(self, *args: Any, changes: list[str], **options: Any) -> None:
         workspace = get_workspace(options["workspace"])
-        overrides = workspace.policy_overrides
-        for change in changes:
-            _apply(change, overrides)
-        set_policy(workspace=workspace, overrides=overrides)
+        if changes:
+            change_policy(workspace=workspace, changes=dict(map(_read, changes)))
         self.stdout.write(workspace.policy.model_dump_json(indent=2))
 
 
-def _apply(change: str, overrides: dict[str, Any]) -> None:
+def _read(change: str) -> tuple[str, Any]:
     path, equals, value = change.partition("=")
-    section, _, name = path.partition(".")
-    if not (equals and name):
+    if not (equals and path.partition(".")[2]):
         raise Invalid(change, "Write a change as SECTION.NAME=VALUE.")
-    if not value:
-        overrides.get(section, {}).pop(name, None)
-        return
     try:
-        overrides.setdefault(section, {})[name] = json.loads(value)
+        return path, json.loads(value) if value else None
     except ValueError:
         raise Invalid(path, f"{value!r} is not JSON.") from None

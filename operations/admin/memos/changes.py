@@ -52,7 +52,7 @@ def edit(request: HttpRequest, memo: Memo) -> HttpResponse:
     form = MemoForm(posted(request), memo)
     if form.is_valid():
         with attempt(form):
-            changes = as_the_api_would(MemoChangeSerializer, form.changes, memo.workspace)
+            changes = as_the_api_would(MemoChangeSerializer, form.cleaned_data, memo.workspace)
             services.update_memo(memo=memo, operator=operator(request), **changes)
             return done(request, memo, "Saved the memo.")
     return show(request, "form", "Edit", memo, form=form)

@@ -28,15 +28,18 @@ class MemoForm(ChangesForm):
     )
     confidence = share_field()
     importance = share_field()
-    topics = Words(required=False, help_text="With commas between them.")
+    topics = Words()
 
     def __init__(self, data: Any, memo: Memo) -> None:
         initial = {name: getattr(memo, name) for name in self.base_fields}
         initial["confidence"] = round(memo.confidence, 4)
         initial["due_at"] = memo.due_at and memo.due_at.replace(second=0, microsecond=0)
+        self.memo = memo
         super().__init__(data, initial=initial)
+
+    def adjust_fields(self) -> None:
         for name, kinds in (ONLY_FOR | {"due_at": ONLY_FOR["state"]}).items():
-            if memo.kind not in kinds:
+            if self.memo.kind not in kinds:
                 self.fields.pop(name, None)
 
 

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from conversations.api.person_serializers import ProfileSerializer
 from conversations.models import Person
 from conversations.services import erase_person, update_person
-from operations.admin.access import READ_PRIVATE
+from operations.admin.access import READ_PRIVATE, may_read_private
 from operations.admin.forms import as_the_api_would
 from operations.admin.pages import attempt, done, log, needs, posted, show
 from operations.admin.people.forms import EraseForm, ProfileForm
@@ -16,13 +16,13 @@ from operations.templatetags.links import list_url
 
 @needs("conversations.change_person")
 def edit(request: HttpRequest, person: Person) -> HttpResponse:
-    form = ProfileForm(posted(request), person)
+    form = ProfileForm(posted(request), person, health=may_read_private(request))
     if form.is_valid():
         with attempt(form):
             changes = as_the_api_would(ProfileSerializer, form.profile, person.workspace)
             update_person(workspace=person.workspace, id=person.external_id, **changes)
-            return done(request, person, "Saved the profile.")
-    return show(request, "form", "Edit", person, form=form)
+            return done(request, person, "Saved the profile." if form.has_changed() else "")
+    return show(request, "sections", "Edit", person, form=form)
 
 
 @require_POST

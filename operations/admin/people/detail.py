@@ -21,6 +21,7 @@ SHOWN = 12
 def detail(request: HttpRequest, person: Person) -> HttpResponse:
     memos = Memo.objects.active().filter(person=person)
     is_open = {"kind": Memo.Kind.OPEN_LOOP, "state": Memo.State.ACTIVE}
+    private = may_read_private(request)
     moods = list(person.moods.order_by("-day")[:MOOD_DAYS])[::-1]
     return show(
         request,
@@ -31,17 +32,18 @@ def detail(request: HttpRequest, person: Person) -> HttpResponse:
         memo_count=memos.count(),
         memos=memos.exclude(**is_open).order_by("-pinned", "-strength")[:SHOWN],
         loops=memos.filter(**is_open).order_by(F("due_at").asc(nulls_last=True))[:SHOWN],
-        mood=_mood_chart(moods, notes=may_read_private(request)) if moods else None,
-        health=person.health_readings.order_by("day").last(),
+        mood=_mood_chart(moods, notes=private) if moods else None,
+        health=person.health_readings.order_by("day").last() if private else None,
         sessions=with_activity(sessions_of(person.pk)).order_by("-pk")[:SHOWN],
         loose_messages=person.messages.filter(session=None).count(),
         playbook=StoredPlaybook.objects.filter(person=person).first(),
-        profile=_profile(person),
+        profile=_profile(person, health=private),
         switches=[(label, getattr(person, name)) for name, label in SWITCHES.items()],
     )
 
 
-def _profile(person: Person) -> list[tuple[str, Any]]:
+def _profile(person: Person, *, health: bool) -> list[tuple[str, Any]]:
+    baseline = person.health_baseline if health else {}
     facts = {
         "time zone": person.time_zone,
         "age": person.age_range,
@@ -49,11 +51,11 @@ def _profile(person: Person) -> list[tuple[str, Any]]:
         "trust": person.trust_level,
         **person.preferences,
         **person.big_five,
-        **{f"usual {name}": value for name, value in person.health_baseline.items()},
+        **{f"usual {name}": value for name, value in baseline.items()},
         "last good moment": person.last_positive_moment,
     }
     return [
-        (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
+        (name.replace("_", " "), "; ".join(value) if isinstance(value, list) else value)
         for name, value in facts.items()
         if value
     ]

@@ -36,13 +36,13 @@ class BulletForm(forms.Form):
     emotions = any_of("They feel", sorted(VALENCES))
     modes = any_of("The mode is", MODES)
     stages = any_of("The stage is", range(5))
-    talk = Words(label="The talk is of", required=False, help_text="Topics, with commas.")
+    talk = Words(label="The talk is of")
 
     kinds = any_of("Of the kind", Memo.Kind.values)
     fact_types = any_of("Facts of the type", Memo.FactType.values)
-    topics = Words(label="About", required=False, help_text="Topics, with commas.")
+    topics = Words(label="About")
     max_age_days = forms.IntegerField(label="From the last … days", required=False)
-    ids = Words(label="With the id", required=False)
+    ids = Words(label="With the id")
 
     action = forms.ChoiceField(choices=ACTIONS)
     min_relevance = forms.FloatField(label="Lowest relevance to admit", required=False)

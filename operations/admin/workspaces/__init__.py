@@ -9,7 +9,7 @@ from core.models import ApiKey, Workspace
 from operations.admin.access import staff_member
 from operations.admin.base import ScopedAdmin
 from operations.admin.counts import count_of
-from operations.admin.workspaces import views
+from operations.admin.workspaces import keys, policy, views
 from operations.templatetags.cells import cell, when
 
 
@@ -19,9 +19,10 @@ class WorkspaceAdmin(ScopedAdmin):
     pages = {
         "add/": views.add,
         "<int:pk>/change/": views.detail,
-        "<int:pk>/policy/": views.policy,
-        "<int:pk>/key/": views.new_key,
-        "<int:pk>/keys/<slug:key>/revoke/": views.revoke,
+        "<int:pk>/rename/": views.rename,
+        "<int:pk>/policy/": policy.policy,
+        "<int:pk>/key/": keys.new_key,
+        "<int:pk>/keys/<slug:key>/revoke/": keys.revoke,
     }
     when_empty = "No workspaces."
     list_display = ["title", "people_count", "key_count", "policy_state", "created"]

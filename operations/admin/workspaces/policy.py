@@ -1,62 +1,70 @@
 """A form with a field for every number in the policy, whichever section declares it."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from django import forms
-from pydantic import BaseModel
+from django.http import HttpRequest, HttpResponse
+from pydantic.fields import FieldInfo
 
-from core.models.workspaces import DEFAULT_POLICY
-
-FIELDS: dict[Any, type[forms.Field]] = {
-    bool: forms.NullBooleanField,
-    int: forms.IntegerField,
-    float: forms.FloatField,
-}
-
-
-def flattened(overrides: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for name, value in overrides.items():
-        nested = isinstance(value, dict)
-        flat |= flattened(value, f"{prefix}{name}.") if nested else {f"{prefix}{name}": value}
-    return flat
+from core.models import Workspace
+from core.policy.overrides import declared, flattened, limits_of, within_range
+from core.services import InvalidPolicy, change_policy
+from operations.admin.forms import ChangesForm
+from operations.admin.pages import done, needs, posted, show
 
 
-class PolicyForm(forms.Form):
-    def __init__(self, data: Any, overrides: dict[str, Any]) -> None:
-        super().__init__(data, initial=flattened(overrides))
-        self.fields.update(_fields(DEFAULT_POLICY, ""))
+class PolicyForm(ChangesForm):
+    def adjust_fields(self) -> None:
+        self.fields.update({path: _field(path, field) for path, field in declared()})
 
     @property
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         grouped = groupby(self, key=lambda field: field.name.partition(".")[0])
         return [(section, list(fields)) for section, fields in grouped]
 
-    @property
-    def overrides(self) -> dict[str, Any]:
-        overrides: dict[str, Any] = {}
-        for path, value in self.cleaned_data.items():
-            if value is not None:
-                *sections, name = path.split(".")
-                place = overrides
-                for section in sections:
-                    place = place.setdefault(section, {})
-                place[name] = value
-        return overrides
+
+def overrides_of(workspace: Workspace) -> dict[str, Any]:
+    return flattened(within_range(workspace.policy_overrides))
 
 
-def _fields(section: BaseModel, prefix: str) -> Iterator[tuple[str, forms.Field]]:
-    for name, declared in type(section).model_fields.items():
-        path, default = f"{prefix}{name}", getattr(section, name)
-        if isinstance(default, BaseModel):
-            yield from _fields(default, f"{path}.")
-            continue
-        label = path.partition(".")[2].replace("_", " ").replace(".", ": ").capitalize()
-        field = FIELDS.get(declared.annotation, forms.JSONField)(label=label, required=False)
-        field.widget.attrs["placeholder"] = str(default)
-        if isinstance(field, forms.NullBooleanField):
-            usual = "yes" if default else "no"
-            field.widget.choices = [("unknown", f"Default ({usual})"), *field.widget.choices[1:]]
-        yield path, field
+@needs("core.change_workspace")
+def policy(request: HttpRequest, workspace: Workspace) -> HttpResponse:
+    form = PolicyForm(posted(request), initial=overrides_of(workspace))
+    if form.is_valid():
+        try:
+            change_policy(workspace=workspace, changes=form.cleaned_data)
+        except InvalidPolicy as invalid:
+            for path, why in invalid.problems.items():
+                form.add_error(path, why)
+        else:
+            return done(request, workspace, _outcome(form))
+    return show(request, "workspaces/policy", "Policy", workspace, form=form)
+
+
+def _outcome(form: PolicyForm) -> str:
+    changes = [
+        f"{path} from {form.initial.get(path, 'the default')} to "
+        f"{'the default' if value is None else value}"
+        for path, value in form.cleaned_data.items()
+    ]
+    return f"Changed {'; '.join(changes)}." if changes else ""
+
+
+def _field(path: str, setting: FieldInfo) -> forms.Field:
+    label = path.partition(".")[2].replace("_", " ").replace(".", ": ").capitalize()
+    if setting.annotation is bool:
+        usual = "yes" if setting.default else "no"
+        switch = forms.NullBooleanField(label=label, help_text=setting.description or "")
+        switch.widget.choices = [("unknown", f"Default ({usual})"), *switch.widget.choices[1:]]
+        return switch
+    least, most = limits_of(setting)
+    field = (forms.IntegerField if setting.annotation is int else forms.FloatField)(
+        label=label,
+        required=False,
+        min_value=least,
+        max_value=most,
+        help_text=f"{setting.description} From {least:,} to {most:,}.",
+    )
+    field.widget.attrs["placeholder"] = str(setting.default)
+    return field

@@ -8,6 +8,7 @@ from rest_framework.exceptions import ValidationError
 from conversations.models import Message, Person, Session
 from core.errors import Invalid
 from core.models import Workspace
+from core.policy.overrides import within_range
 from core.services import set_policy
 from memory.models import Memo
 from operations.importing.reading.text import Text
@@ -65,7 +66,7 @@ def _survey(workspace: Workspace, document: Document, keys: Keys) -> Overlap:
 
 def _adopt_policy(workspace: Workspace, overrides: dict | None, report: Report) -> None:
     if overrides and not workspace.policy_overrides:
-        set_policy(workspace=workspace, overrides=overrides)
+        set_policy(workspace=workspace, overrides=within_range(overrides))
         report.note("The workspace took the export's policy.")
 
 
