@@ -151,8 +151,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    # Choices stay inline: many fields share a name, such as `kind`, but not their values.
-    "POSTPROCESSING_HOOKS": [],
+    # The default hook is left out, so choices stay inline: many
+    # fields share a name, such as `kind`, but not their values.
+    "POSTPROCESSING_HOOKS": ["operations.reference.teach"],
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "defaultModelsExpandDepth": 0},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }

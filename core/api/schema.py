@@ -1,5 +1,6 @@
 """What every route has in common, told to drf-spectacular once."""
 
+import inspect
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -18,6 +19,10 @@ class KeyScheme(OpenApiAuthenticationExtension):
 
 
 class Schema(AutoSchema):
+    def get_description(self) -> str:
+        """The method's own docstring. A class's is about the code, and may be inherited."""
+        return inspect.cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")
+
     def get_override_parameters(self) -> list[Any]:
         query = getattr(self.view, "queries", {}).get(self.method)
         return [query] if query else []
