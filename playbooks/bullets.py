@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from playbooks.topics import spellings
+
 Setting = tuple[str | None, str | None, int | None]
 
 
@@ -67,7 +69,7 @@ class Condition:
             (not self.emotions or situation.emotion in self.emotions)
             and (not self.modes or situation.mode in self.modes)
             and (not self.stages or situation.stage in self.stages)
-            and (not self.topics or any(topic in self.topics for topic in situation.topics))
+            and (not self.topics or not spellings(self.topics).isdisjoint(situation.topics))
         )
 
     def covers(self, other: "Condition") -> bool:
@@ -93,7 +95,7 @@ class Selector:
         return (
             (not self.kinds or memo.kind in self.kinds)
             and (not self.fact_types or memo.fact_type in self.fact_types)
-            and (not self.topics or any(topic in self.topics for topic in memo.topics))
+            and (not self.topics or not spellings(self.topics).isdisjoint(memo.topics))
             and (self.max_age_days is None or memo.age_days <= self.max_age_days)
             and (not self.ids or memo.id in self.ids)
         )

@@ -12,6 +12,7 @@ from enum import StrEnum
 from core.language.emotions import emotion_name
 from playbooks.bullets import Action, Bullet, MemoFeatures, Playbook, Selector, Situation
 from playbooks.probes import Probes, plan_probes
+from playbooks.topics import spellings
 
 # Favoured memos take this many places at the top, or half of a longer list. The other places
 # stay with what the message itself calls for.
@@ -113,11 +114,13 @@ def _as_bullets_see_it(playbook: Playbook, situation: Situation) -> Situation:
     """A bullet may name a topic that capture does not know; the word itself then counts."""
     text = situation.text.lower()
     topics = {topic for bullet in playbook.bullets for topic in bullet.when.topics}
-    named = sorted(topic for topic in topics if _names(text, topic))
+    named = sorted(
+        topic for topic in topics if any(_names(text, form) for form in spellings([topic]))
+    )
     emotion, mode = emotion_name(situation.emotion), situation.mode or None
     return replace(situation, emotion=emotion, mode=mode, topics=(*situation.topics, *named))
 
 
 def _names(text: str, topic: str) -> bool:
     # \b would never match inside scripts that are written without spaces.
-    return re.search(rf"(?<![a-z]){re.escape(topic)}s?(?![a-z])", text) is not None
+    return re.search(rf"(?<![a-z]){re.escape(topic)}(?![a-z])", text) is not None

@@ -8,6 +8,7 @@ from django.db.models import BigIntegerField, F, Func, Max, Q, QuerySet, TextFie
 from django.db.models.functions import Cast, Lower, RowNumber
 from django.db.models.lookups import LessThanOrEqual
 
+from conversations.audiences import Readers
 from conversations.models import Person
 from core.errors import NotFound
 from core.models import Workspace
@@ -16,6 +17,7 @@ from memory.models import Memo
 from playbooks.bullets import Bullet, Exploration, MemoFeatures, Playbook, Selector
 from playbooks.effects import Effects
 from playbooks.models import PlaybookVersion, StoredPlaybook, Trace
+from playbooks.topics import spellings
 
 PROBED_TURNS = 30
 MEMOS_PER_STRATEGY = 30
@@ -67,6 +69,12 @@ def wanted_memos(eligible: QuerySet[Memo], effects: Effects, at: datetime) -> li
     return list(eligible.filter(wanted).order_by("pk"))
 
 
+def count_selected(person: Person, selector: Selector, at: datetime) -> int:
+    """How many of the active memos that the person may see it acts on."""
+    visible = Memo.objects.visible_to(Readers.of(person.workspace, [person]))
+    return _selected(visible.active(), selector, at).count()
+
+
 def get_trace(workspace: Workspace, external_id: str, person: Person | None = None) -> Trace:
     traces = person.traces if person else workspace.traces
     if trace := traces.filter(external_id=external_id).first():
@@ -112,7 +120,7 @@ def _selected(memos: QuerySet[Memo], selector: Selector, at: datetime) -> QueryS
     fields = {
         "kind__in": selector.kinds,
         "fact_type__in": selector.fact_types,
-        "lowered_topics__overlap": list(selector.topics),
+        "lowered_topics__overlap": sorted(spellings(selector.topics)),
         "last_reinforced_at__gte": None if days is None else at - timedelta(days=days),
         "pk__in": selector.ids,
     }

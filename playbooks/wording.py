@@ -1,6 +1,7 @@
 """Bullets in plain words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from playbooks.bullets import Action, Bullet, Condition, Selector
 
@@ -25,7 +26,9 @@ def describe_condition(when: Condition) -> str:
 
 def describe_memos(memos: Selector) -> str:
     if memos.ids:
-        return "one particular memo" if len(memos.ids) == 1 else "particular memos"
+        named = "one particular memo" if len(memos.ids) == 1 else "particular memos"
+        filters = replace(memos, ids=())
+        return named if filters == Selector() else f"{named}, if among {describe_memos(filters)}"
     kinds = memos.kinds or (("fact",) if memos.fact_types else ("memo",))
     text = _either(describe_sort(kind, _either(memos.fact_types)) for kind in kinds)
     if memos.topics:

@@ -51,17 +51,21 @@ def covers(wide: Bullet, narrow: Bullet) -> bool:
 
 
 def diff(before: Sequence[Bullet], after: Sequence[Bullet]) -> list[Delta]:
-    """Changes in what bullets do. Their counts move every night and are no change."""
+    """Changes in what bullets do or say. Their counts move every night and are no change."""
     old, new = {b.id: b for b in before}, {b.id: b for b in after}
     return [
         *(Delta(Operation.REMOVE, b) for b in before if b.id not in new),
-        *(Delta(Operation.UPDATE, b) for b in after if b.id in old and old[b.id].rule != b.rule),
+        *(Delta(Operation.UPDATE, b) for b in after if b.id in old and _differ(old[b.id], b)),
         *(Delta(Operation.ADD, b) for b in after if b.id not in old),
     ]
 
 
 def new_id() -> str:
     return uuid.uuid4().hex[:12]
+
+
+def _differ(old: Bullet, new: Bullet) -> bool:
+    return (old.rule, old.mistake) != (new.rule, new.mistake)
 
 
 def _absorb(newcomer: Bullet, others: Sequence[Bullet]) -> tuple[Bullet, list[Bullet]]:

@@ -57,7 +57,10 @@ def roll_back(*, person: Person, version: int, operator: str = "") -> None:
     """Makes a new version with an earlier one's bullets, so a rollback can be rolled back too."""
     stored = lock_playbook(person)
     live = {(bullet.id, bullet.rule): bullet for bullet in stored.bullets}
-    bullets = [live.get((old.id, old.rule), old) for old in bullets_at(person, version)]
+    bullets = [
+        replace(live.get((old.id, old.rule), old), mistake=old.mistake)
+        for old in bullets_at(person, version)
+    ]
     if set(bullets) != set(stored.bullets):
         _overrule_past_traces(stored)
         save_bullets(stored, bullets, PlaybookVersion.Cause.ROLLBACK, operator)

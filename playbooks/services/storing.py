@@ -22,7 +22,7 @@ def save_bullets(
     cause: PlaybookVersion.Cause,
     operator: str = "",
 ) -> list[Delta]:
-    """A new version is made only if some bullet now does something else."""
+    """A new version is made only if some bullet now does or says something else."""
     changes = diff(stored.bullets, bullets)
     stored.bullet_data = dump(bullets)
     if changes:

@@ -17,8 +17,13 @@ def add(request: HttpRequest, person: Person) -> HttpResponse:
     if form.is_valid():
         with attempt(form):
             bullet = form.bullet(person)
-            services.add_bullet(person=person, bullet=bullet, operator=operator(request))
-            return done(request, StoredPlaybook.objects.get(person=person), "Added the bullet.")
+            _, is_new = services.add_bullet(
+                person=person, bullet=bullet, operator=operator(request)
+            )
+            outcome = (
+                "Added the bullet." if is_new else "Saved it over the bullet that did the same."
+            )
+            return done(request, StoredPlaybook.objects.get(person=person), outcome)
     return show(request, "playbooks/bullet", "New bullet", person, form=form)
 
 
@@ -31,7 +36,7 @@ def edit(request: HttpRequest, playbook: StoredPlaybook, id: str) -> HttpRespons
         with attempt(form):
             bullet = form.bullet(person)
             services.replace_bullet(person=person, id=id, bullet=bullet, operator=operator(request))
-            return done(request, playbook, "Saved the bullet.")
+            return _done_if_changed(request, playbook, "Saved the bullet.")
     return show(request, "playbooks/bullet", "Edit a bullet", playbook, form=form)
 
 
@@ -46,4 +51,9 @@ def remove(request: HttpRequest, playbook: StoredPlaybook, id: str) -> HttpRespo
 @may_edit
 def rollback(request: HttpRequest, playbook: StoredPlaybook, number: int) -> HttpResponse:
     services.roll_back(person=playbook.person, version=number, operator=operator(request))
-    return done(request, playbook, f"Rolled back to version {number}.")
+    return _done_if_changed(request, playbook, f"Rolled back to version {number}.")
+
+
+def _done_if_changed(request: HttpRequest, playbook: StoredPlaybook, what: str) -> HttpResponse:
+    unchanged = StoredPlaybook.objects.filter(pk=playbook.pk, bullet_data=playbook.bullet_data)
+    return done(request, playbook, "" if unchanged.exists() else what)

@@ -3,13 +3,14 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 from memory.models import Memo
 from operations.admin.pages import show
 from playbooks.bullets import Bullet, Section
 from playbooks.learning.curate import Operation, diff
 from playbooks.models import StoredPlaybook
-from playbooks.selectors import bullets_at, version_before
+from playbooks.selectors import bullets_at, count_selected, version_before
 from playbooks.wording import describe
 
 CHANGES = {Operation.ADD: "added", Operation.UPDATE: "changed", Operation.REMOVE: "removed"}
@@ -26,6 +27,8 @@ class ComparisonForm(forms.Form):
 
 def detail(request: HttpRequest, playbook: StoredPlaybook) -> HttpResponse:
     rows = _rows(playbook.bullets)
+    for row in (row for row in rows if row["bullet"].memos):
+        row["count"] = count_selected(playbook.person, row["bullet"].memos, timezone.now())
     sections = [
         (section.replace("_", " "), purpose, [r for r in rows if r["bullet"].section == section])
         for section, purpose in PURPOSES.items()
@@ -77,12 +80,16 @@ def _named(bullet: Bullet) -> tuple[int, ...]:
 
 
 def _changes(before: Sequence[Bullet], after: Sequence[Bullet]) -> list[dict[str, str]]:
-    was = {bullet.id: describe(bullet) for bullet in before}
+    was = {bullet.id: _in_full(bullet) for bullet in before}
     return [
         {
             "operation": CHANGES[delta.operation],
-            "text": describe(delta.bullet),
+            "text": _in_full(delta.bullet),
             "was": was[delta.bullet.id] if delta.operation == Operation.UPDATE else "",
         }
         for delta in diff(before, after)
     ]
+
+
+def _in_full(bullet: Bullet) -> str:
+    return describe(bullet) + (f" The mistake: {bullet.mistake}" if bullet.mistake else "")
