@@ -15,7 +15,15 @@ from memory.text_edits import tells_more
 
 Change = MemoChange.Action
 CLOSABLE_KINDS = (Memo.Kind.GOAL, Memo.Kind.OPEN_LOOP)
+#: Memos of these kinds can stand in for each other.
+PLAIN_KINDS = {Memo.Kind.FACT, Memo.Kind.NOTE, Memo.Kind.EVENT}
 HOLDS_AGAIN = Cause("What had replaced it was withdrawn.")
+
+
+def holds(memo: Memo) -> bool:
+    """It is active, and is not merely waiting for the job that archives what has expired."""
+    expired = memo.expires_at and memo.expires_at <= timezone.now()
+    return memo.status == Memo.Status.ACTIVE and not expired
 
 
 def save_measured(memo: Memo, anchors: Sequence[tuple[datetime, float]] | None = None) -> None:
@@ -80,12 +88,20 @@ def supersede(memo: Memo, *, by: Memo | None, at: datetime, cause: Cause) -> Non
     standing.link_echoes(memo)
 
 
-def reinstate(memo: Memo, cause: Cause) -> None:
+def reinstate(memo: Memo, cause: Cause, *, beside: Memo | None = None) -> None:
     memo.status, memo.superseded_by, memo.held_until = Memo.Status.ACTIVE, None, None
     if memo.retired_at:
         memo.status = Memo.Status.ARCHIVED
     memo.save(update_fields=["status", "superseded_by", "held_until"])
-    record(memo, Change.RESTORED, cause)
+    record(memo, Change.RESTORED, cause, other=beside)
+
+
+def both_kept(first: Memo, second: Memo) -> bool:
+    """An operator has ruled on this pair, and saying one of them again does not overrule that."""
+    pair = [first, second]
+    resolved = Conflict.objects.filter(older__in=pair, newer__in=pair).exclude(resolved_at=None)
+    undone = MemoChange.objects.filter(memo__in=pair, other__in=pair, action=Change.RESTORED)
+    return resolved.exists() or undone.exists()
 
 
 def lose_successor(memo: Memo, successor: Memo) -> None:
@@ -110,7 +126,7 @@ def close_by_conversation(
 def flag(new: Memo, other: Memo, cause: Cause) -> None:
     """Keep both for someone to review, and trust the older one less meanwhile."""
     pair = [other, new]
-    if Conflict.objects.filter(older__in=pair, newer__in=pair).exists():
+    if Conflict.objects.filter(older__in=pair, newer__in=pair).exists() or both_kept(*pair):
         return
     older, newer = sorted(pair, key=lambda memo: memo.last_reinforced_at)
     factor = 1.0 if older.pinned else older.workspace.policy.memos.conflict_confidence_factor

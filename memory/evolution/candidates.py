@@ -8,15 +8,16 @@ from pgvector.django import CosineDistance
 
 from conversations.models import Audience
 from memory.capture import Statement
+from memory.evolution.edited import UNDOES_AN_EDIT, undoes_an_edit
 from memory.evolution.encoding import Encoding
 from memory.evolution.judge import Claim, Judgement
 from memory.evolution.plan import Match
 from memory.evolution.said import Said
+from memory.lifecycle import PLAIN_KINDS
 from memory.locks import lock_memos
 from memory.loops.timing import as_of
 from memory.models import Memo, Reinforcement
 
-PLAIN_KINDS = {Memo.Kind.FACT, Memo.Kind.NOTE, Memo.Kind.EVENT}
 ONE_VALUE_MARK = "@"
 
 
@@ -67,7 +68,7 @@ def match(said: Said, memo: Memo, judgement: Judgement, similarity: float) -> Ma
     restated_at, anchored = _anchors_against(said, memo)
     return Match(
         memo=memo.pk,
-        judgement=judgement,
+        judgement=UNDOES_AN_EDIT if undoes_an_edit(said.statement.text, memo) else judgement,
         similarity=similarity,
         held_from=memo.held_from,
         held_until=memo.held_until,

@@ -8,7 +8,7 @@ from memory.evolution.encoding import Encoding
 from memory.evolution.plan import Match, Plan, plan_for
 from memory.evolution.said import Action, Decision, Said
 from memory.history import Cause, record
-from memory.models import Conflict, Memo, MemoChange, MemoReceipt
+from memory.models import Memo, MemoChange, MemoReceipt
 
 NOTHING_ALIKE = "No memo says the same or the opposite."
 CAPTURED = (Memo.Source.CONVERSATION, Memo.Source.IMPORT)
@@ -56,7 +56,9 @@ def _record_creation(
 
 
 def _settle_rivals(memo: Memo, said: Said, plan: Plan, memos: dict[int, Memo]) -> list[Match]:
-    replaced = [m for m in plan.replaces if not (plan.twin and _both_kept(memo, memos[m.memo]))]
+    replaced = [
+        m for m in plan.replaces if not (plan.twin and lifecycle.both_kept(memo, memos[m.memo]))
+    ]
     for rival in replaced:
         lifecycle.supersede(memos[rival.memo], by=memo, at=said.at, cause=_cause(said, rival))
         _keep_as_fact(memo, memos[rival.memo])
@@ -80,14 +82,6 @@ def _keep_as_fact(successor: Memo, replaced: Memo) -> None:
         successor.kind, successor.fact_type = replaced.kind, replaced.fact_type
         successor.importance = max(successor.importance, replaced.importance)
         lifecycle.save_measured(successor)
-
-
-def _both_kept(first: Memo, second: Memo) -> bool:
-    """An operator has ruled on this pair, and saying one of them again does not overrule that."""
-    pair = [first, second]
-    return (
-        Conflict.objects.filter(older__in=pair, newer__in=pair).exclude(resolved_at=None).exists()
-    )
 
 
 def _decision(memo: Memo, plan: Plan, replaced: list[Match], memos: dict[int, Memo]) -> Decision:

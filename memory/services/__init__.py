@@ -1,7 +1,8 @@
 """Every write to a memo. `operator` is the name of whoever asked for it in the admin."""
 
-from memory.services.curate import merge_memos, resolve_conflict, undo_supersession
+from memory.services.curate import resolve_conflict, undo_supersession
 from memory.services.delete_memo import delete_memo
+from memory.services.merge_memos import merge_memos
 from memory.services.update_memo import archive_memo, mark_helpful, restore_memo, update_memo
 from memory.services.withhold_message import withhold_message
 from memory.services.write_memo import write_memo

@@ -14,12 +14,14 @@ from memory.capture import describe
 from memory.evolution.judge import attribute_keys
 from memory.history import Cause, record
 from memory.locks import lock_memos
+from memory.loops.edits import schedule_after
 from memory.loops.timing import rescheduled
 from memory.models import Memo, MemoChange
 from memory.services.write_memo import check_fields_suit, named_audience
 from memory.withholding import repeats_of_memo, seen_beyond
 
 Change = MemoChange.Action
+PINNED, UNPINNED = "Pinned.", "Unpinned."
 
 
 def update_memo(
@@ -37,6 +39,9 @@ def update_memo(
     if (text := changes.get("text", memo.text)) != memo.text:
         keys = sorted(attribute_keys(text))
         changes.setdefault("topics", list(describe(text, memo.held_from, memo.kind).topics))
+        is_loop = changes.get("kind", memo.kind) == Memo.Kind.OPEN_LOOP
+        if is_loop and changes.keys().isdisjoint({"due_at", "repeat"}):
+            changes |= schedule_after(memo, text, timezone.now())
     with transaction.atomic():
         memo = locked(memo)
         memo.attribute_keys = memo.attribute_keys if keys is None else keys
@@ -61,6 +66,8 @@ def restore_memo(*, memo: Memo, operator: str = "") -> Memo:
     memo.refreshed_at = timezone.now()
     if memo.expires_at and memo.expires_at <= memo.refreshed_at:
         memo.expires_at = None
+        if memo.status == Memo.Status.ACTIVE:
+            memo.status = Memo.Status.ARCHIVED  # As the job was about to store.
     return _move(memo, Memo.Status.ACTIVE, Change.RESTORED, operator)
 
 
@@ -83,6 +90,8 @@ def _edit(
 ) -> None:
     old_text = memo.text
     changed = [name for name, value in changes.items() if getattr(memo, name) != value]
+    if "pinned" in changed and changes["pinned"] and memo.status == Memo.Status.SUPERSEDED:
+        raise Conflict("pinned", "A superseded memo is in no prompt, so it cannot be pinned.")
     if "text" in changed and memo.is_shared:
         _withhold_beyond(memo, memo.source_audience)
     for name in changed:
@@ -100,10 +109,18 @@ def _edit(
     if "text" in changed:
         standing.record_edit(memo)
     lifecycle.save_measured(memo)
-    cause = Cause(f"Changed: {', '.join(changed)}.".replace("_", " "), operator=operator)
+    cause = Cause(_reason(memo, changed), operator=operator)
     record(memo, _action(memo, changed), cause, old_text=old_text if "text" in changed else "")
     if not {"text", "topics", "audience", "due_at"}.isdisjoint(changed):
         lifecycle.announce(memo)
+
+
+def _reason(memo: Memo, changed: list[str]) -> str:
+    names = [name.replace("_", " ") for name in changed if name != "pinned"]
+    parts = [f"Changed: {', '.join(names)}."] if names else []
+    if "pinned" in changed:
+        parts.append(PINNED if memo.pinned else UNPINNED)
+    return " ".join(parts)
 
 
 def _action(memo: Memo, changed: list[str]) -> str:

@@ -6,13 +6,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from core.errors import Invalid
-from memory.models import Conflict
-from memory.services import resolve_conflict
+from core.errors import Invalid, Refusal
+from memory.models import Conflict, Memo
+from memory.services.curate import inheritance, resolve_conflict
 from operations.admin.access import operator
 from operations.admin.base import ScopedAdmin
 from operations.admin.filters import WorkspaceFilter
 from operations.admin.memos.detail import sources
+from operations.admin.memos.effects import gains_in_words
 from operations.admin.pages import done, needs, show
 from operations.templatetags.cells import cell, when
 from operations.templatetags.links import list_url, page_url
@@ -26,6 +27,7 @@ OUTCOMES = {
 
 class VerdictForm(forms.Form):
     keep = forms.ChoiceField(choices=OUTCOMES)
+    private = forms.BooleanField(required=False)
 
 
 def open_conflicts() -> QuerySet[Conflict]:
@@ -34,12 +36,21 @@ def open_conflicts() -> QuerySet[Conflict]:
 
 def detail(request: HttpRequest, conflict: Conflict) -> HttpResponse:
     sides = [
-        {"name": name, "memo": memo, "sources": sources(request, memo, 3)}
-        for name, memo in (("older", conflict.older), ("newer", conflict.newer))
+        _side(request, "older", conflict.older, conflict.newer),
+        _side(request, "newer", conflict.newer, conflict.older),
     ]
     return show(
         request, "conflicts/detail", str(conflict), Conflict, conflict=conflict, sides=sides
     )
+
+
+def _side(request: HttpRequest, name: str, memo: Memo, other: Memo) -> dict[str, Any]:
+    side = {"name": name, "memo": memo, "sources": sources(request, memo, 3)}
+    try:
+        gains = inheritance(memo, other)
+    except Refusal as refusal:
+        return side | {"refusal": refusal.message}
+    return side | {"effects": gains_in_words(memo, gains), "shares": "audience" in gains}
 
 
 @require_POST
@@ -47,8 +58,8 @@ def detail(request: HttpRequest, conflict: Conflict) -> HttpResponse:
 def resolve(request: HttpRequest, conflict: Conflict) -> HttpResponse:
     if not (form := VerdictForm(request.POST)).is_valid():
         raise Invalid("keep", "Keep the older memo, the newer, or both.")
-    keep = form.cleaned_data["keep"]
-    resolve_conflict(conflict=conflict, keep=keep, operator=operator(request))
+    keep, share = form.cleaned_data["keep"], not form.cleaned_data["private"]
+    resolve_conflict(conflict=conflict, keep=keep, share=share, operator=operator(request))
     following = open_conflicts().filter(workspace=conflict.workspace_id).last()
     to = page_url(following) if following else list_url(Conflict)
     return done(request, conflict, OUTCOMES[keep], to)

@@ -45,3 +45,17 @@ class PersonFilter(KeyFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         chosen = granted(request, Person.objects.filter(pk=self.key() or 0))
         return [(str(person.pk), person.name) for person in chosen]
+
+
+class ScopeFilter(admin.SimpleListFilter):
+    """Listing every scope would read every row. A memo's page links here."""
+
+    title = parameter_name = "scope"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(scope, scope)] if (scope := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        if "\0" in (scope := self.value() or ""):
+            raise IncorrectLookupParameters
+        return queryset.filter(scope=scope) if scope else queryset

@@ -11,11 +11,11 @@ from django.utils.formats import date_format
 
 from memory.models import Memo, MemoChange
 from operations.admin.charts import ColumnChart, Segment, columns, stack
+from operations.admin.memos.fading import about_to_fade
 from operations.admin.memos.forecast import archive_date
 
 DAYS = 14
 BANDS = 10
-FADING_SOON = timedelta(days=60)
 DECISIONS = {
     MemoChange.Action.CREATED: "created",
     MemoChange.Action.REINFORCED: "reinforced",
@@ -69,15 +69,9 @@ def decisions(changes: QuerySet[MemoChange], today: date) -> ColumnChart:
 
 
 def fading(memos: QuerySet[Memo], now: datetime) -> list[tuple[Memo, datetime]]:
-    """Of the weakest memos, those that the decay job will soon archive."""
-    weakest = (
-        memos.filter(status=Memo.Status.ACTIVE, decay_rate__gt=0)
-        .exclude(kind=Memo.Kind.GRATITUDE)
-        .select_related("workspace", "person")
-        .order_by("strength")[:20]
-    )
-    dated = [(memo, day) for memo in weakest if (day := archive_date(memo))]
-    return sorted((pair for pair in dated if pair[1] < now + FADING_SOON), key=lambda p: p[1])[:5]
+    first = about_to_fade(memos, now).prefetch_related("workspace", "person")[:5]
+    dated = [(memo, max(day, now)) for memo in first if (day := archive_date(memo))]
+    return sorted(dated, key=lambda pair: pair[1])
 
 
 def _kind_rows(by_kind: dict[str, Counter[str]]) -> list[KindRow]:

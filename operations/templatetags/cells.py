@@ -12,6 +12,7 @@ from django.utils.timesince import timesince, timeuntil
 
 from conversations.audiences import Readers
 from conversations.models import Audience
+from memory.loops.recurrence import parts_of
 
 register = template.Library()
 
@@ -29,6 +30,8 @@ TONES = {
     "removed": "bad",
     "pinned": "accent",
 }
+UNITS = {"HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
+WEEKDAYS = {day[:2].upper(): day for day in ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")}
 
 
 def cell(text: str) -> SafeString:
@@ -57,6 +60,18 @@ def meter(value: float, tone: str = "") -> SafeString:
 @register.filter
 def readers(audience: Audience | Readers) -> str:
     return "the whole workspace" if audience.people is None else ", ".join(audience.names)
+
+
+@register.filter
+def rhythm(rule: str) -> str:
+    """How often an RRULE comes round. The next due time, shown beside it, gives the hour."""
+    parts = parts_of(rule)
+    unit, interval = UNITS[parts["FREQ"]], int(parts.get("INTERVAL", 1))
+    words = f"every {unit}" if interval == 1 else f"every {interval} {unit}s"
+    days = parts.get("BYDAY", "").split(",")
+    if unit in ("day", "week") and all(day in WEEKDAYS for day in days):
+        words += f" on {', '.join(WEEKDAYS[day] for day in days)}"
+    return words
 
 
 @register.filter

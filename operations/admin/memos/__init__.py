@@ -2,14 +2,18 @@ from django.contrib import admin, messages
 from django.contrib.admin.views.main import ORDER_VAR
 from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from core.errors import Unavailable
+from memory.loops.timing import as_of
 from memory.models import Memo
 from operations.admin.base import ScopedAdmin
-from operations.admin.filters import PersonFilter, WorkspaceFilter
+from operations.admin.filters import PersonFilter, ScopeFilter, WorkspaceFilter
 from operations.admin.memos import bulk, changes, finding
 from operations.admin.memos.detail import detail
+from operations.admin.memos.fading import FadingFilter
 from operations.admin.memos.merging import merge
 from operations.templatetags.cells import cell, meter, tag, when
 
@@ -24,9 +28,19 @@ class MemoAdmin(ScopedAdmin):
         "<int:pk>/delete/": changes.delete,
     }
     when_empty = "No memos yet. They are distilled from the messages that your app sends."
-    actions = [*bulk.STEPS, bulk.merge, bulk.delete]
+    actions = [*bulk.STEP_ACTIONS, bulk.merge, bulk.delete]
     list_display = ["wording", "held", "sort", "subject", "standing", "last_said", "workspace"]
-    list_filter = [WorkspaceFilter, PersonFilter, "status", "kind", "pinned", "state", "source"]
+    list_filter = [
+        WorkspaceFilter,
+        PersonFilter,
+        ScopeFilter,
+        "status",
+        "kind",
+        "pinned",
+        "state",
+        "source",
+        FadingFilter,
+    ]
     list_select_related = ()
     search_fields = ["text"]
     search_help_text = "Search by meaning or by words"
@@ -60,7 +74,8 @@ class MemoAdmin(ScopedAdmin):
 
     @admin.display(description="Kind")
     def sort(self, memo: Memo) -> str:
-        return tag(memo.kind)
+        scope = tag(Truncator(memo.scope).chars(24), "accent") if memo.scope else ""
+        return format_html("{} {}", tag(memo.kind), scope)
 
     @admin.display(description="About")
     def subject(self, memo: Memo) -> str:
@@ -68,6 +83,7 @@ class MemoAdmin(ScopedAdmin):
 
     @admin.display(description="Status")
     def standing(self, memo: Memo) -> str:
+        memo = as_of(memo, timezone.now())
         if memo.status != Memo.Status.ACTIVE:
             return tag(memo.status)
         if memo.pinned:

@@ -1,7 +1,3 @@
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -14,23 +10,12 @@ from memory.api.inputs import MemoChangeSerializer, MemoInSerializer
 from memory.models import Memo
 from operations.admin.access import operator
 from operations.admin.forms import as_the_api_would
+from operations.admin.memos.effects import due_in_words
 from operations.admin.memos.forms import MemoForm, NewMemoForm
+from operations.admin.memos.steps import STEPS, take_step
 from operations.admin.pages import attempt, done, log, needs, posted, show
 from operations.templatetags.links import list_url
 
-
-class Step(NamedTuple):
-    service: Callable[..., Memo]
-    outcome: str
-
-
-STEPS = {
-    "pin": Step(partial(services.update_memo, pinned=True), "Pinned"),
-    "unpin": Step(partial(services.update_memo, pinned=False), "Unpinned"),
-    "archive": Step(services.archive_memo, "Archived"),
-    "restore": Step(services.restore_memo, "Restored"),
-    "undo": Step(services.undo_supersession, "Undid the supersession of"),
-}
 OUTCOMES = {
     "create_new": "Added the memo.",
     "reinforce": "This was already known, so it reinforced the memo.",
@@ -43,17 +28,20 @@ OUTCOMES = {
 def act(request: HttpRequest, memo: Memo) -> HttpResponse:
     if (step := STEPS.get(request.POST.get("step", ""))) is None:
         raise Invalid("step", f"Choose one of: {', '.join(STEPS)}.")
-    step.service(memo=memo, operator=operator(request))
-    return done(request, memo, f"{step.outcome} the memo.")
+    return done(request, memo, take_step(step, memo, operator(request)).format("the memo"))
 
 
 @needs("memory.change_memo")
 def edit(request: HttpRequest, memo: Memo) -> HttpResponse:
     form = MemoForm(posted(request), memo)
     if form.is_valid():
+        if not form.has_changed():
+            return done(request, memo, "")
         with attempt(form):
             changes = as_the_api_would(MemoChangeSerializer, form.cleaned_data, memo.workspace)
-            services.update_memo(memo=memo, operator=operator(request), **changes)
+            saved = services.update_memo(memo=memo, operator=operator(request), **changes)
+            if saved.due_at and (saved.due_at, saved.repeat) != (memo.due_at, memo.repeat):
+                messages.info(request, f"It is now due {due_in_words(saved)}.")
             return done(request, memo, "Saved the memo.")
     return show(request, "form", "Edit", memo, form=form)
 

@@ -1,7 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
+from memory.loops.timing import as_of
 from memory.models import Memo
 from memory.services.write_memo import ONLY_FOR
 from operations.admin.forms import ChangesForm, Paragraph, Words
@@ -9,6 +11,11 @@ from operations.admin.forms import ChangesForm, Paragraph, Words
 
 def share_field() -> forms.FloatField:
     return forms.FloatField(min_value=0, max_value=1, help_text="From 0 to 1.")
+
+
+def time_field(label: str, help_text: str) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, help_text=help_text, required=False, widget=widget)
 
 
 class MemoForm(ChangesForm):
@@ -21,19 +28,27 @@ class MemoForm(ChangesForm):
     loop_type = forms.ChoiceField(choices=Memo.LoopType.choices)
     priority = forms.ChoiceField(choices=Memo.Priority.choices)
     state = forms.ChoiceField(choices=Memo.State.choices)
-    due_at = forms.DateTimeField(
-        label="Due (UTC)",
+    due_at = time_field("Due (UTC)", "Left alone, it follows a day or an hour that you reword.")
+    repeat = forms.CharField(
+        label="Repeats",
         required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        empty_value=None,
+        help_text="An RRULE, such as FREQ=DAILY;BYHOUR=8.",
+    )
+    expires_at = time_field("Expires (UTC)", "It is archived then.")
+    scope = forms.CharField(
+        required=False, empty_value=None, help_text="A project or an app. Empty: all of them."
     )
     confidence = share_field()
     importance = share_field()
     topics = Words()
 
     def __init__(self, data: Any, memo: Memo) -> None:
-        initial = {name: getattr(memo, name) for name in self.base_fields}
+        shown = as_of(memo, timezone.now(), may_close=False)
+        initial = {name: getattr(shown, name) for name in self.base_fields}
         initial["confidence"] = round(memo.confidence, 4)
-        initial["due_at"] = memo.due_at and memo.due_at.replace(second=0, microsecond=0)
+        for name in ("due_at", "expires_at"):
+            initial[name] = initial[name] and initial[name].replace(second=0, microsecond=0)
         self.memo = memo
         super().__init__(data, initial=initial)
 
@@ -46,4 +61,5 @@ class MemoForm(ChangesForm):
 class NewMemoForm(forms.Form):
     text = Paragraph(help_text="In their own voice, such as “I am allergic to penicillin.”")
     kind = forms.ChoiceField(choices=[("", "Work it out"), *Memo.Kind.choices], required=False)
+    scope = forms.CharField(required=False, help_text="A project or an app. Empty: all of them.")
     pinned = forms.BooleanField(label="Pin it, so that it is in every prompt", required=False)

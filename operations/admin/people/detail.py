@@ -1,12 +1,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.formats import date_format
 
 from conversations.models import MoodSnapshot, Person
-from memory.models import Memo
+from memory.loops.timing import as_of
+from memory.models import Conflict, Memo
 from operations.admin.access import may_read_private
 from operations.admin.charts import Line, LineChart, Mark, share
 from operations.admin.pages import show
@@ -16,11 +18,20 @@ from playbooks.models import StoredPlaybook
 
 MOOD_DAYS = 60
 SHOWN = 12
+LOOPS_SHOWN = 50
+FINISHED_SHOWN = 5
 
 
 def detail(request: HttpRequest, person: Person) -> HttpResponse:
-    memos = Memo.objects.active().filter(person=person)
-    is_open = {"kind": Memo.Kind.OPEN_LOOP, "state": Memo.State.ACTIVE}
+    now = timezone.now()
+    memos = Memo.objects.with_status(Memo.Status.ACTIVE, now).filter(person=person)
+    closable = memos.filter(state=Memo.State.ACTIVE, kind=Memo.Kind.OPEN_LOOP)
+    loops = [as_of(memo, now) for memo in closable.select_related("person")]
+    loops = [memo for memo in loops if memo.state == Memo.State.ACTIVE]
+    loops.sort(key=lambda memo: (not memo.due_at, memo.due_at or now, memo.pk))
+    known = memos.exclude(kind=Memo.Kind.OPEN_LOOP).exclude(state=Memo.State.DONE)
+    finished = memos.filter(Q(state=Memo.State.DONE) | Q(pk__in=closable))
+    finished = finished.exclude(pk__in=[memo.pk for memo in loops])
     private = may_read_private(request)
     moods = list(person.moods.order_by("-day")[:MOOD_DAYS])[::-1]
     return show(
@@ -30,8 +41,13 @@ def detail(request: HttpRequest, person: Person) -> HttpResponse:
         Person,
         person=person,
         memo_count=memos.count(),
-        memos=memos.exclude(**is_open).order_by("-pinned", "-strength")[:SHOWN],
-        loops=memos.filter(**is_open).order_by(F("due_at").asc(nulls_last=True))[:SHOWN],
+        memos=known.order_by("-pinned", "-strength")[:SHOWN],
+        loops=loops[:LOOPS_SHOWN],
+        loop_count=len(loops),
+        finished=finished.order_by(F("closed_at").desc(nulls_first=True))[:FINISHED_SHOWN],
+        conflicts=Conflict.objects.filter(
+            Q(older__person=person) | Q(newer__person=person), resolved_at=None
+        ).select_related("older", "newer")[:SHOWN],
         mood=_mood_chart(moods, notes=private) if moods else None,
         health=person.health_readings.order_by("day").last() if private else None,
         sessions=with_activity(sessions_of(person.pk)).order_by("-pk")[:SHOWN],
