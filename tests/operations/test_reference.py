@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
+import yaml
 
 from core.api import WorkspaceView
 from tests.support.upstream import completion
@@ -12,7 +13,7 @@ from tests.support.upstream import completion
 @pytest.fixture
 def operations(client, db):
     """Each with its method and path, in the order in which the page shows them."""
-    schema = client.get("/api/schema/", {"format": "json"}).json()
+    schema = yaml.safe_load(client.get("/api/schema/").content)
     assert "Authorize" in schema["info"]["description"]
     tags = [tag["name"] for tag in schema["tags"]]
     listed = [

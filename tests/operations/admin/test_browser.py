@@ -139,4 +139,4 @@ def test_no_page_runs_a_memos_script_or_fetches_from_another_host(page, api):
         page.goto(url)
 
     page.goto(page_url(rows[Person]))
-    expect(page.get_by_role("link", name=f"I keep bees. {hostile}")).to_be_visible()
+    expect(page.get_by_role("link", name=f"I keep bees. {hostile}").last).to_be_visible()
