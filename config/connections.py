@@ -63,8 +63,9 @@ def _postgres_broker(url: str, middleware: list[dramatiq.Middleware]) -> dramati
     parameters = _libpq_parameters(url, "MEMOTIDE_BROKER_URL")
     # A message only wakes a worker, so a commit need not wait for the disk.
     parameters.setdefault("options", "-c synchronous_commit=off")
+    # A worker keeps one for each queue that it reads, and one to listen on.
     pool = ConnectionPool(
-        kwargs=parameters, min_size=0, max_size=4, open=True, check=check, **POOL_DEFAULTS
+        kwargs=parameters, min_size=0, max_size=14, open=True, check=check, **POOL_DEFAULTS
     )
     return PostgresBroker(pool=pool, results=False, middleware=middleware, purge_maxage="1 hour")
 

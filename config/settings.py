@@ -104,6 +104,7 @@ TEMPLATES = [
     }
 ]
 
+EMBEDDED_DATABASE_HOME = None if env.str("DATABASE_URL", "") else folders.home()
 DATABASE_URL = env.str("DATABASE_URL", "") or EmbeddedDatabase(folders.home()).url
 # A request keeps its connection while it waits for a remote model, so more are needed then.
 uses_remote_models = bool(MEMOTIDE_LLM_MODEL) or MEMOTIDE_EMBEDDER.startswith("openai:")

@@ -1,6 +1,7 @@
 """Loads the embedder before a process takes work, so that its first request is not a slow one."""
 
 import gc
+import sys
 from contextlib import suppress
 
 from django.db import Error, connection
@@ -16,3 +17,5 @@ def load_embedder() -> None:
     connection.close()
     # What is loaded by now lives as long as the process, so collections need not walk it.
     gc.freeze()
+    # After each query a thread waits this long for one that is computing. The default is 5 ms.
+    sys.setswitchinterval(0.0005)

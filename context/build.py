@@ -19,11 +19,13 @@ from context.turn.lanes import carry_over
 from context.turn.load import load_turn
 from context.turn.request import ContextRequest
 from context.turn.turn import Turn
+from core import disk
 from core.fallbacks import count_fallback
 from core.models import Workspace
 from memory.capture.words import TOPICS
 from playbooks.bullets import Playbook, Situation
 from playbooks.effects import apply
+from playbooks.models.traces import new_id
 from playbooks.selectors import active_playbook
 
 TOPIC_CHARACTERS = 4000
@@ -36,6 +38,14 @@ def build_context(workspace: Workspace, request: ContextRequest, *, record: bool
     context = _build(turn, situation)
     if not record:
         return context
+    if not disk.is_nearly_out_of_room():
+        with disk.skipped_if_full():
+            return _recorded(context, situation)
+    return replace(context, id=new_id(), degraded=[*context.degraded, "trace"])
+
+
+def _recorded(context: Context, situation: Situation) -> Context:
+    turn, request = context.turn, context.turn.request
     if turn.lane:
         carry_over(
             lane=turn.lane,

@@ -6,11 +6,11 @@ from conversations.summaries.lanes import Lane, lanes_of
 from conversations.summaries.rolling import roll_forward
 from conversations.summaries.themes import refresh_themes
 from core import llm
-from core.jobs import Priority, job
+from core.jobs import Priority, Queue, job
 from core.models import Workspace
 
 
-@job(batch=4, order=7)
+@job(queue=Queue.SUMMARIES, batch=4, order=7)
 def summarise_sessions(ids: list[int]) -> None:
     """Local themes are cheap, so they are ready even if the next session starts at once."""
     for lane in _lanes(ids):
@@ -18,7 +18,7 @@ def summarise_sessions(ids: list[int]) -> None:
         roll_forward(lane)
 
 
-@job(order=8)
+@job(queue=Queue.SUMMARIES, order=8)
 def theme_quiet_sessions(ids: list[int]) -> None:
     for lane in _lanes(ids):
         refresh_themes(lane, use_llm=True)

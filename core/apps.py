@@ -8,4 +8,4 @@ class CoreConfig(AppConfig):
     def ready(self) -> None:
         from core import checks  # noqa: F401
 
-        autodiscover_modules("jobs", "receivers")
+        autodiscover_modules("jobs", "receivers", "tasks")

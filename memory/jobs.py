@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 
 from conversations.models import Message
-from core.jobs import Priority, job, periodic
+from core.jobs import Priority, Queue, job, periodic
 from core.models import Job, Workspace
 from memory import standing
 from memory.decay import decay_workspace
@@ -39,7 +39,7 @@ def link_echoes(ids: list[int]) -> None:
                 standing.link_echoes(memo)
 
 
-@job(order=9)
+@job(queue=Queue.MAINTENANCE, order=9)
 def decay_memos(ids: list[int]) -> None:
     for workspace in Workspace.objects.filter(pk__in=ids):
         decay_workspace(workspace=workspace)

@@ -23,8 +23,8 @@ JUST_NOW = timedelta(seconds=2)
 
 @receiver(signals.messages_stored)
 def queue_capture(workspace: Workspace, messages: list[Message], priority: int, **_: Any) -> None:
-    ids = [message.pk for message in messages if message.role == Message.Role.USER]
-    capture_messages.enqueue(workspace.pk, ids, priority=priority)
+    sizes = {m.pk: len(m.text) for m in messages if m.role == Message.Role.USER}
+    capture_messages.enqueue(workspace.pk, sizes.keys(), priority=priority, sizes=sizes)
 
 
 @receiver(signals.messages_stored)

@@ -4,6 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core import disk
 from core.api import WorkspaceView
 from core.models import Job
 
@@ -36,7 +37,10 @@ class StatusView(WorkspaceView):
             "pending": jobs.pending().count(),
             "failed": jobs.failed().count(),
         }
-        if errors := list(jobs.exclude(error="").values_list("error", flat=True).distinct()[:5]):
+        errors = list(jobs.exclude(error="").values_list("error", flat=True).distinct()[:5])
+        if disk.is_full() and disk.FULL not in errors:
+            errors.insert(0, disk.FULL)
+        if errors:
             status["errors"] = errors
         today = self.workspace.fallbacks.filter(day=timezone.now().date()).order_by("-count", "pk")
         if fallbacks := FallbackSerializer(today, many=True).data:

@@ -1,19 +1,19 @@
 from datetime import timedelta
 
 from conversations.models import Person
-from core.jobs import Priority, job, periodic
+from core.jobs import Priority, Queue, job, periodic
 from core.models import Workspace
 from playbooks import services
 
 
-@job()
+@job(queue=Queue.MAINTENANCE)
 def evolve(ids: list[int]) -> None:
     for person in Person.objects.filter(pk__in=ids).select_related("workspace"):
         services.write_moods(person=person)
         services.evolve_playbook(person=person)
 
 
-@job()
+@job(queue=Queue.MAINTENANCE)
 def night(ids: list[int]) -> None:
     for person in Person.objects.filter(pk__in=ids).select_related("workspace"):
         if services.people_due(person.workspace).filter(pk=person.pk).exists():

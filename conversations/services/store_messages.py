@@ -15,8 +15,10 @@ from conversations.models.messages import ANSWERING
 from conversations.services.lanes import Lanes
 from conversations.services.people import ensure_people, note_utc_offset
 from conversations.services.sessions import create_session
+from core import disk
 from core.errors import Conflict, Invalid
 from core.jobs import Priority
+from core.jobs.kinds import priority_for
 from core.models import Workspace
 from core.text import digest
 
@@ -60,6 +62,7 @@ def store_messages(
 
     `scope` is for those that have none of their own, and for the session if this starts it.
     """
+    disk.require_room()
     messages = [replace(message, scope=message.scope or scope) for message in messages]
     if priority is None:
         priority = _priority_of(messages)
@@ -107,7 +110,7 @@ def _priority_of(messages: Sequence[NewMessage]) -> Priority:
     recent = timezone.now() - OLD
     old = sum(1 for message in messages if message.at and message.at < recent)
     is_live = len(messages) <= LIVE_BATCH and old <= LIVE_OLD_MESSAGES
-    return Priority.LIVE if is_live else Priority.BULK
+    return priority_for(sum(len(m.text) for m in messages)) if is_live else Priority.BULK
 
 
 def _lock_session(workspace: Workspace, id: str) -> Session | None:

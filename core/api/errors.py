@@ -12,6 +12,7 @@ from psycopg.errors import ForeignKeyViolation
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
+from core import disk
 from core.errors import Conflict, NotFound, Refusal, Unavailable
 from core.text import storable
 
@@ -40,7 +41,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         message = " ".join(f"{field}: {cause}" if field else cause for field, cause in found)
         return Response(error_body("invalid", found[0][0] or None, message), 400)
     if isinstance(error, OperationalError | InterfaceError):
-        error = Unavailable("The database is unavailable. Try again.")
+        down = "The database is unavailable. Try again."
+        error = Unavailable(disk.FULL if disk.caused(error) else down)
     if isinstance(error.__cause__, ForeignKeyViolation):
         error = Conflict(None, "Something that the request names has just been deleted.")
     if isinstance(error, Http404):

@@ -5,6 +5,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from core import disk
 from core.models import ApiKey
 from core.prepared import fetch
 
@@ -24,7 +25,9 @@ class KeyThrottle(BaseThrottle):
         key, now = request.auth, timezone.now()
         assert isinstance(key, ApiKey)
         values = {"key": key.pk, "now": now, "expired": now - WINDOW}
-        [(count, since)] = fetch(COUNT_REQUEST, values)
+        count, since = 0, now
+        with disk.skipped_if_full():
+            [(count, since)] = fetch(COUNT_REQUEST, values)
         self.seconds_left = (since + WINDOW - now).total_seconds()
         return count <= key.workspace.policy.limits.requests_per_minute
 

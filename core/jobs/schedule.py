@@ -6,9 +6,11 @@ import threading
 from django.db import connection, transaction
 from django.utils import timezone
 
+from core import disk
 from core.jobs.kinds import KINDS, JobKind
 from core.jobs.waking import wake_workers
 from core.models import Job, Schedule
+from core.models.jobs import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -21,8 +23,8 @@ def tick() -> None:
     for kind in KINDS.values():
         if kind.every and due_at.get(kind.name, now) <= now:
             _queue_once(kind)
-    if Job.objects.claimable().filter(kind__in=KINDS).exists():
-        wake_workers()
+    due = Job.objects.claimable().filter(kind__in=KINDS)
+    wake_workers(*(queue for queue in Queue if due.filter(queue=queue).exists()))
 
 
 @transaction.atomic
@@ -38,7 +40,8 @@ def _queue_once(kind: JobKind) -> None:
 def run_clock(stopping: threading.Event) -> None:
     while not stopping.wait(TICK_SECONDS):
         try:
-            tick()
+            if not disk.is_nearly_out_of_room():
+                tick()
         except Exception as error:
             logger.warning("The schedule skipped a tick (%s).", type(error).__name__)
         finally:

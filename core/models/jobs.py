@@ -1,10 +1,37 @@
+from enum import IntEnum
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from core.models.workspaces import Workspace
+
+
+class Queue(models.TextChoices):
+    """Each has an actor and threads of its own, and can be given workers of its own."""
+
+    EMBEDDING = "embedding"
+    EVOLUTION = "evolution"
+    SUMMARIES = "summaries"
+    MAINTENANCE = "maintenance"
+
+
+class Priority(IntEnum):
+    """A row's priority is one of these plus its kind's `order`. Lower runs sooner."""
+
+    LIVE = 0
+    #: Just said, but too long to take a thread that live work may need.
+    LARGE = 50
+    BULK = 100
+
+    @classmethod
+    def of(cls, priority: int) -> "Priority":
+        return max(level for level in cls if level <= priority)
+
+
+#: Where the next turn is looked for. Periodic jobs have no workspace.
+TURN_ORDER = (F("workspace").asc(nulls_first=True), "priority", "id")
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -27,7 +54,14 @@ class Job(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=100)
     target = models.BigIntegerField()
+    queue = models.CharField(max_length=16, choices=Queue, db_default=Queue.EVOLUTION.value)
     priority = models.SmallIntegerField()
+    live = models.GeneratedField(
+        expression=Q(priority__lt=Priority.LARGE.value),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
+    size = models.PositiveIntegerField(db_default=0, help_text="Characters to read, if known.")
     created_at = models.DateTimeField(default=timezone.now)
     run_after = models.DateTimeField(default=timezone.now)
     leased_until = models.DateTimeField(null=True)
@@ -41,7 +75,9 @@ class Job(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_job_a_target")]
         indexes = [
-            models.Index(fields=["priority", "id"], condition=Q(failed_at=None), name="job_queue")
+            models.Index(
+                "queue", "live", *TURN_ORDER, condition=Q(failed_at=None), name="job_turns"
+            )
         ]
 
     def __str__(self) -> str:

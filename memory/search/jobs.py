@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from conversations.models import Audience
 from core.embeddings import active_model
-from core.jobs import Priority, job, periodic
+from core.jobs import Priority, Queue, job, periodic
 from core.models import EmbeddingModel
 from memory.search.corpora import CORPORA, MEMOS, MESSAGES, Corpus
 from memory.search.indexing.backfill import remove_retired_models
@@ -15,14 +15,14 @@ from memory.search.indexing.vectors import (
 )
 
 
-@job(batch=64, order=1)
+@job(queue=Queue.EMBEDDING, batch=64, order=1)
 def embed_messages(ids: list[int]) -> None:
     model = active_model()
     store_message_vectors(model=model, ids=ids)
     _watch_growth(MESSAGES, ids, model)
 
 
-@job(batch=64, order=2)
+@job(queue=Queue.EMBEDDING, batch=64, order=2)
 def embed_memos(ids: list[int]) -> None:
     model = active_model()
     store_memo_vectors(model=model, ids=ids)
@@ -35,7 +35,7 @@ def embed_memos(ids: list[int]) -> None:
 
 
 # After an import's embedding, since building an index is faster than growing one.
-@job(order=3)
+@job(queue=Queue.EMBEDDING, order=3)
 def index_audiences(ids: list[int]) -> None:
     for audience in Audience.objects.filter(pk__in=ids):
         for corpus in CORPORA.values():

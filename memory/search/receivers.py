@@ -18,7 +18,8 @@ def add_messages(
     workspace: Workspace, messages: Sequence[Message], priority: int, **kwargs: Any
 ) -> None:
     index_messages(messages=messages)
-    embed_messages.enqueue(workspace.pk, [message.pk for message in messages], priority=priority)
+    sizes = {message.pk: len(message.text) for message in messages}
+    embed_messages.enqueue(workspace.pk, sizes.keys(), priority=priority, sizes=sizes)
 
 
 @receiver([messages_withdrawn, messages_withheld])

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -6,10 +7,11 @@ from django.db import connection
 from django.utils import timezone
 
 from core.errors import Unavailable
-from core.jobs import Priority, drain, job, periodic, retry_jobs
+from core.jobs import Priority, Queue, drain, job, periodic, retry_jobs
 from core.jobs.kinds import KINDS
 from core.jobs.leases import claim
 from core.jobs.schedule import tick
+from core.jobs.turns import Turns
 from core.models import Job
 
 
@@ -53,6 +55,49 @@ def test_live_work_goes_before_imports(workspace, work, done):
     assert not Job.objects.exists()
 
 
+def test_workspaces_take_turns_however_much_one_has_queued(api, outsider, work, done):
+    work.enqueue(api.workspace.pk, range(100, 130))
+    work.enqueue(outsider.workspace.pk, range(200, 220))
+
+    drain()
+
+    assert done[::10] == [100, 200, 110, 210, 120]
+
+
+def test_a_large_job_goes_alone_after_live_work_and_before_imports(workspace):
+    batches = []
+    read = job(batch=10)(lambda ids: batches.append(ids))
+    read.enqueue(workspace.pk, [1, 2, 3], priority=Priority.BULK, sizes={1: 10, 2: 10, 3: 9_999})
+    read.enqueue(workspace.pk, [4, 5, 6], sizes={4: 200_000, 5: 200_000, 6: 40})
+
+    drain()
+
+    assert batches == [[6], [4], [5], [1, 2], [3]]
+
+
+def test_bulk_work_always_leaves_a_thread_for_live_work(workspace, work, monkeypatch):
+    monkeypatch.setattr(Turns, "live_at", float("-inf"))
+    turns = Turns(Queue.EVOLUTION)
+    work.enqueue(workspace.pk, range(100, 200), priority=Priority.BULK)
+
+    def taken_by_three_threads():
+        with ExitStack() as running:
+            return [len(running.enter_context(turns.next_batch(KINDS))) for _ in range(3)]
+
+    assert taken_by_three_threads() == [10, 10, 0]
+    work.enqueue(workspace.pk, [1])
+    assert taken_by_three_threads() == [1, 10, 0]
+
+
+def test_what_an_import_leads_to_is_not_live_work(workspace, work):
+    first = job(queue=Queue.EMBEDDING)(lambda ids: work.enqueue(workspace.pk, ids))
+    first.enqueue(workspace.pk, [1], priority=Priority.BULK)
+
+    drain(queue=Queue.EMBEDDING)
+
+    assert list(Job.objects.values_list("kind", "live")) == [(work.name, False)]
+
+
 def test_one_bad_row_is_set_aside_without_its_words_or_its_batch(api, work, done, later):
     work.enqueue(api.workspace.pk, [12, 13, 14])
 
@@ -88,7 +133,7 @@ def test_work_waits_for_as_long_as_a_dependency_is_down(api, later):
 
 def test_a_dead_workers_job_returns_when_its_lease_ends(workspace, work, done, later):
     work.enqueue(workspace.pk, [1])
-    claim(KINDS)
+    claim(Job.objects.claimable())
 
     drain()
     assert done == []
