@@ -11,6 +11,18 @@ from core.prepared import Param, prepared
 DEFAULT_POLICY = Policy()
 
 
+class WorkspaceManager(models.Manager["Workspace"]):
+    def get_queryset(self) -> models.QuerySet["Workspace"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
+class DeletedWorkspaceManager(models.Manager["Workspace"]):
+    """Those that a job is still emptying."""
+
+    def get_queryset(self) -> models.QuerySet["Workspace"]:
+        return super().get_queryset().exclude(deleted_at=None)
+
+
 class Workspace(models.Model):
     """The tenant. It owns API keys and everything that is sent with them."""
 
@@ -23,6 +35,10 @@ class Workspace(models.Model):
         help_text="Who may open this workspace in the admin. Superusers always may.",
     )
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, editable=False)
+
+    objects = WorkspaceManager()
+    deleted = DeletedWorkspaceManager()
 
     def __str__(self) -> str:
         return self.name

@@ -32,7 +32,7 @@ def workspaces_of(request: HttpRequest) -> QuerySet[Workspace]:
 
 def granted(request: HttpRequest, rows: QuerySet[Row], path: str = "workspace") -> QuerySet[Row]:
     if staff_member(request).is_superuser:
-        return rows
+        return rows.exclude(**{f"{path}__in": Workspace.deleted.values("pk")})
     # Plain numbers let the planner see how large these workspaces are.
     keys = list(workspaces_of(request).values_list("pk", flat=True))
     return rows.filter(**{f"{path}__in": keys})
