@@ -4,14 +4,27 @@ import os
 import sys
 import tempfile
 
-import pytest
-
-from config.launcher.database import database_in_use
-
 # A file's tests stay in one process and in order, since end-to-end ones share a server.
 PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 
-with tempfile.TemporaryDirectory(prefix="memotide-tests-") as home:
-    os.environ["MEMOTIDE_HOME"] = home
-    with database_in_use():
-        sys.exit(pytest.main([*PARALLEL, *sys.argv[1:]]))
+
+def main() -> int:
+    # Many images switch the bytecode cache off. Each of the many processes that the tests start
+    # would then compile every library again, which takes several times as long as importing it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+
+    import pytest
+
+    from config.launcher.database import database_in_use
+    from config.launcher.postgres import SETTINGS
+
+    # Only this database: those of end-to-end tests are started by the real command.
+    SETTINGS.update(fsync="off", full_page_writes="off")
+    with tempfile.TemporaryDirectory(prefix="memotide-tests-") as home:
+        os.environ["MEMOTIDE_HOME"] = home
+        with database_in_use():
+            return pytest.main([*PARALLEL, *sys.argv[1:]])
+
+
+sys.exit(main())
