@@ -3,10 +3,11 @@
 Nothing links an echo to what it repeats, so it is found by its words, in the word index.
 """
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import QuerySet
@@ -23,6 +24,8 @@ LEAST_IN_MEMO, LEAST_IN_SENTENCE = 2, 3
 LEAST_RARE_LETTERS = 4
 COMMON_TERMS = frozenset(terms(" ".join(COMMON_WORDS)))
 
+Sources: TypeAlias = "Collection[int] | QuerySet[Message, Any]"
+
 
 @dataclass(frozen=True)
 class Original:
@@ -34,17 +37,37 @@ class Original:
     until: datetime | None = None
     subject: Person | None = None
     #: The messages that said it first.
-    sources: Collection[int] = ()
+    sources: Sources = ()
     #: Where only part of it has changed, an echo must hold one of these terms.
     changed: Collection[str] | None = None
 
     @classmethod
-    def of(cls, memo: Memo, sources: Collection[int] = ()) -> Self:
+    def of(cls, memo: Memo, sources: "Sources | None" = None) -> Self:
         """By default its sources are all the memo's."""
-        spoken = memo.reinforcements.exclude(message=None)
-        sources = sources or set(spoken.values_list("message", flat=True))
+        if sources is None:
+            spoken = memo.reinforcements.exclude(message=None)
+            sources = set(spoken.values_list("message", flat=True))
         subject = None if memo.kind == Memo.Kind.NOTE else memo.person
         return cls(memo.text, memo.audience, memo.held_from, subject=subject, sources=sources)
+
+
+def possibly_echoed(originals: Collection[Original], *, whole: bool = False) -> Iterator[Original]:
+    """Spares the search for most of them, with one query for each audience.
+
+    An echo holds a telling word, or nearly all the words, and a quotation holds nearly all.
+    """
+    by_audience = defaultdict(list)
+    for original in originals:
+        by_audience[original.audience].append((original, set(terms(original.text))))
+    for audience, pairs in by_audience.items():
+        postings = _postings(audience, {word for _, words in pairs for word in words})
+        answers = postings.filter(message__role__in=ANSWERING)
+        answered = set(answers.values_list("term", flat=True).distinct())
+        for original, words in pairs:
+            held = words & answered
+            is_hinted = not whole and not held.isdisjoint(_telling(original, words))
+            if is_hinted or len(held) >= NEARLY_ALL * len(words):
+                yield original
 
 
 def quotations_of(original: Original) -> set[int]:
@@ -62,12 +85,16 @@ def echoes_of(original: Original) -> set[int]:
     if not answers:
         return set()
     rare = {word for word in words if _is_rare(word)}
-    telling = original.changed or rare or words
+    telling = _telling(original, words)
     hints = {pk: held for pk, held in answers.items() if not held.isdisjoint(telling)}
     found = _with_a_word_of_its_own(original, rare.intersection(telling), hints)
     if len(words) >= LEAST_IN_MEMO:
         found |= _holding_nearly_all(words, answers) | _holding_most_with_question(words, hints)
     return found
+
+
+def _telling(original: Original, words: set[str]) -> Collection[str]:
+    return original.changed or set(filter(_is_rare, words)) or words
 
 
 def _is_rare(word: str) -> bool:

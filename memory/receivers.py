@@ -16,7 +16,12 @@ from memory.jobs import capture_messages, decay_memos, link_echoes
 from memory.models import Capture, Reinforcement
 from memory.search import receivers  # noqa: F401
 from memory.subscriptions import subscribe_thread
-from memory.withdrawal import withdraw_for_change, withdraw_messages, withdraw_person
+from memory.withdrawal import (
+    withdraw_for_change,
+    withdraw_messages,
+    withdraw_person,
+    withdraw_some_of_person,
+)
 
 JUST_NOW = timedelta(seconds=2)
 
@@ -67,12 +72,17 @@ def watch_thread(session: Session, **_: Any) -> None:
 
 @receiver(signals.messages_withdrawn)
 def forget_messages(
-    workspace: Workspace, message_ids: list[int], becomes: Message | None = None, **_: Any
+    workspace: Workspace, message_ids: list[int], becomes: Message | None = None, **details: Any
 ) -> None:
     if becomes:
         withdraw_for_change(becomes)
     else:
-        withdraw_messages(workspace, message_ids)
+        withdraw_messages(workspace, message_ids, among=details["among"])
+
+
+@receiver(signals.erasure_advancing)
+def forget_some_of_person(person: Person, **_: Any) -> bool:
+    return withdraw_some_of_person(person)
 
 
 @receiver(signals.person_erasing)

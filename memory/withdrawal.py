@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from conversations.models import Audience, Message, Person
 from conversations.services import withhold_messages
@@ -16,16 +16,20 @@ from memory.models import Capture, LaterLink, Memo, MemoChange, Reinforcement
 from memory.recapture.requests import keep_survivors
 from memory.subscriptions import prune_subscriptions
 from memory.text_edits import TextEdit
-from memory.withholding import holding_any, repeats_of_messages, seen_beyond
+from memory.withholding import holding_any, repeats_of_messages, repeats_of_statements, seen_beyond
+
+BATCH = 200
 
 
-def withdraw_messages(workspace: Workspace, ids: Collection[int]) -> None:
-    """They are being deleted."""
-    withhold_messages(workspace=workspace, ids=repeats_of_messages(ids))
+def withdraw_messages(
+    workspace: Workspace, ids: Collection[int], *, among: QuerySet[Message]
+) -> None:
+    """They are being deleted, as the rest of `among` will be."""
+    withhold_messages(workspace=workspace, ids=repeats_of_messages(ids, among))
     _lock_derived(ids)
     if len(ids) == 1:
         # A reply that was being made from one of its memos has been stored by now.
-        withhold_messages(workspace=workspace, ids=repeats_of_messages(ids))
+        withhold_messages(workspace=workspace, ids=repeats_of_messages(ids, among))
     _withdraw(workspace, ids, _anchors_from(ids))
 
 
@@ -46,7 +50,7 @@ def withdraw_for_change(message: Message) -> None:
 def _lock_derived(ids: Collection[int]) -> None:
     keep_survivors([*ids, *_messages_of(_anchors_from(ids))])
     # Memos before anchors: a reply that is joining one of them now will have leaned on these.
-    lock_memos(Memo.objects.filter(pk__in=_anchors_from(ids).values("memo")))
+    _lock(list(_anchors_from(ids).values_list("memo", flat=True)))
 
 
 def _withdraw(workspace: Workspace, ids: Collection[int], anchors: QuerySet[Reinforcement]) -> None:
@@ -59,23 +63,38 @@ def _withdraw(workspace: Workspace, ids: Collection[int], anchors: QuerySet[Rein
 
 def withdraw_person(person: Person) -> None:
     """What is left once their messages are gone: statements that clients wrote about them."""
+    while withdraw_some_of_person(person):
+        pass
+
+
+def withdraw_some_of_person(person: Person) -> bool:
+    """One batch of that. False if there was nothing left."""
     theirs = Reinforcement.objects.filter(person=person)
-    memos = Memo.objects.filter(pk__in=theirs.values("memo"))
-    wipe_wording([memo.pk for memo in lock_memos(memos)])
-    # Replies lean on these too, but with no message to link to, we must find them by their memos.
-    replies = Reinforcement.objects.filter(
-        Q(memo__in=memos) | Q(memo__predecessors__in=memos),
-        message__session__branched_from__isnull=False,
-    )
-    keep_survivors(_messages_of(replies))
-    _drop_anchors(
-        person.workspace, Reinforcement.objects.filter(Q(pk__in=theirs) | Q(pk__in=replies))
-    )
+    if ids := list(theirs.order_by("memo").values_list("memo", flat=True)[:BATCH]):
+        _withhold_echoes(person, theirs.filter(memo__in=ids))
+        wipe_wording(_lock(ids))
+        # Replies lean on these too, but with no message to link to, we find them by their memos.
+        successors = Memo.objects.filter(pk__in=ids).values_list("superseded_by", flat=True)
+        replies = Reinforcement.objects.filter(
+            memo__in=[*ids, *filter(None, successors)],
+            message__session__branched_from__isnull=False,
+        )
+        keep_survivors(_messages_of(replies))
+        _drop_anchors(person.workspace, theirs.filter(memo__in=ids) | replies)
+        return True
     # Whoever these are about, they were told to nobody else who is left.
     deserted = Audience.objects.filter(people__contains=[person.pk], names=[person.external_id])
-    for memo in lock_memos(Memo.objects.filter(source_audience__in=deserted)):
-        memo.refresh_from_db(fields=["superseded_by", "held_until"])
-        remove_memo(memo, revive_predecessors=True)
+    memos = Memo.objects.filter(source_audience__in=deserted).order_by("pk")
+    ids = list(memos.values_list("pk", flat=True)[:BATCH])
+    _withhold_echoes(person, Reinforcement.objects.filter(memo__in=ids))
+    ids = _lock(ids)
+    for pk in sorted(set(ids) - _remove_at_once(ids)):
+        remove_memo(Memo.objects.get(pk=pk), revive_predecessors=True)
+    return bool(ids)
+
+
+def _withhold_echoes(person: Person, statements: QuerySet[Reinforcement]) -> None:
+    withhold_messages(workspace=person.workspace, ids=repeats_of_statements(statements))
 
 
 def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
@@ -84,16 +103,36 @@ def remove_memo(memo: Memo, *, revive_predecessors: bool) -> None:
             lifecycle.lose_successor(predecessor, memo)
         else:
             Memo.objects.filter(pk=predecessor.pk).update(superseded_by=memo.superseded_by_id)
-    lifecycle.drop_conflicts(lifecycle.open_conflicts([memo.pk]))
-    wipe_wording([memo.pk])
+    _delete([memo.pk])
+
+
+def _remove_at_once(ids: Collection[int]) -> set[int]:
+    """Remove and return those that replaced no memo which stays. The others each need care."""
+    free = set(ids)
+    chain = list(Memo.objects.filter(superseded_by__in=ids).values_list("pk", "superseded_by"))
+    while tied := free.intersection(successor for pk, successor in chain if pk not in free):
+        free -= tied
+    if free:
+        _delete(sorted(free))
+    return free
+
+
+def _delete(ids: list[int]) -> None:
+    lifecycle.drop_conflicts(lifecycle.open_conflicts(ids))
+    wipe_wording(ids)
     # These are shown only to those who may see the other memo, which nobody could tell after this.
     one_sided = (
         MemoChange.Action.SUPERSEDES,
         MemoChange.Action.FLAGGED,
         MemoChange.Action.RESOLVED,
     )
-    MemoChange.objects.filter(other=memo, action__in=one_sided).delete()
-    memo.delete()
+    MemoChange.objects.filter(other__in=ids, action__in=one_sided).delete()
+    Memo.objects.filter(pk__in=ids).delete()
+
+
+def _lock(memo_ids: Collection[int]) -> list[int]:
+    rows = Memo.objects.filter(pk__in=memo_ids).select_for_update(no_key=True).order_by("pk")
+    return list(rows.values_list("pk", flat=True))
 
 
 def _anchors_from(message_ids: Collection[int]) -> QuerySet[Reinforcement]:
@@ -111,7 +150,9 @@ def _drop_anchors(workspace: Workspace, anchors: QuerySet[Reinforcement]) -> Non
     written = {memo for _, memo, message, _ in dropped if message is None}
     reworded = {memo for _, memo, _, shapes_text in dropped if shapes_text}
     Reinforcement.objects.filter(pk__in=[pk for pk, *_ in dropped]).delete()
-    for pk in sorted({memo for _, memo, _, _ in dropped}):
+    touched = set(_lock({memo for _, memo, _, _ in dropped}))
+    anchored = Reinforcement.objects.filter(memo__in=touched).values_list("memo", flat=True)
+    for pk in sorted(touched - _remove_at_once(touched.difference(anchored))):
         # One at a time, since settling one memo may change the next one's place in its chain.
         for memo in lock_memos(Memo.objects.filter(pk=pk)):
             if memo.reinforcements.exists():

@@ -13,7 +13,7 @@ from core.errors import Conflict, Invalid, NotFound
 from core.jobs import Priority
 from core.models import Workspace
 
-DELETE_BATCH = 1000
+DELETE_BATCH = 200
 
 
 @transaction.atomic
@@ -56,14 +56,28 @@ def attach_message(*, message: Message, session: Session) -> Message:
     return message
 
 
+def delete_in_batches(*, workspace: Workspace, messages: QuerySet[Message]) -> None:
+    """Each batch commits by itself, so no lock is held for long. Some may arrive meanwhile."""
+    # Answers go first: they are known by their questions, and need not be searched for echoes.
+    rows = messages.order_by("pk").values_list("pk", flat=True)
+    for ids in (rows.exclude(role=Message.Role.USER), rows.filter(role=Message.Role.USER)):
+        for start in range(0, len(ids), DELETE_BATCH):
+            batch = Message.objects.filter(pk__in=ids[start : start + DELETE_BATCH])
+            delete_messages(workspace=workspace, messages=batch, among=messages)
+
+
 @transaction.atomic
-def delete_messages(*, workspace: Workspace, messages: QuerySet[Message]) -> None:
+def delete_messages(
+    *, workspace: Workspace, messages: QuerySet[Message], among: QuerySet[Message] | None = None
+) -> None:
+    """`among` is all that are going, if these are only some."""
+    among = messages if among is None else among
     locked = messages.select_for_update(of=["self"]).order_by("pk")
     ids = list(locked.values_list("pk", flat=True))
     for start in range(0, len(ids), DELETE_BATCH):
         batch = ids[start : start + DELETE_BATCH]
         rows = Message.objects.filter(pk__in=batch)
-        _withdraw(workspace, batch)
+        _withdraw(workspace, batch, among=among)
         _bury(workspace, rows)
         rows.only("pk").delete()
 
@@ -104,8 +118,8 @@ def _change_lane(message: Message) -> None:
     message.audience = lanes.audience(message.person, shared=message.shared)
 
 
-def _withdraw(workspace: Workspace, ids: list[int], becomes: Message | None = None) -> None:
-    signals.messages_withdrawn.send(Message, workspace=workspace, message_ids=ids, becomes=becomes)
+def _withdraw(workspace: Workspace, ids: list[int], **details: object) -> None:
+    signals.messages_withdrawn.send(Message, workspace=workspace, message_ids=ids, **details)
 
 
 def _republish(message: Message) -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from conversations import signals
 from conversations.locks import lock_session
 from conversations.models import Message, Person, Session
-from conversations.services.change_messages import delete_messages
+from conversations.services.change_messages import delete_in_batches, delete_messages
 from conversations.services.people import ensure_people
 from core.errors import Conflict, Invalid
 from core.models import Workspace
@@ -117,12 +117,14 @@ def remove_person(*, session: Session, person: Person) -> None:
         remove_person(session=thread, person=person)
 
 
-@transaction.atomic
 def delete_session(*, session: Session) -> None:
-    lock_session(session.pk)
-    delete_messages(workspace=session.workspace, messages=session.messages.all())
-    session.children.update(parent=session.parent_id)
-    session.delete()
+    delete_in_batches(workspace=session.workspace, messages=session.messages.all())
+    with transaction.atomic():
+        lock_session(session.pk)
+        delete_messages(workspace=session.workspace, messages=session.messages.all())
+        parent = Session.objects.filter(pk=session.pk).values_list("parent", flat=True).first()
+        session.children.update(parent=parent)
+        session.delete()
 
 
 def _names(session: Session) -> list[str]:
