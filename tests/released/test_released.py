@@ -15,8 +15,8 @@ from config.backups.restore import restore
 from config.schema import direct_connection
 from core.jobs import drain
 from core.models import Job, Workspace
+from tests.promises.test_side_routes import recalled
 from tests.support.api import Api
-from tests.test_promises import recalled
 
 HERE = Path(__file__).parent
 RELEASED = json.loads(gzip.decompress((HERE / "answers.json.gz").read_bytes()))
