@@ -1,13 +1,18 @@
 import itertools
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from django.apps import apps
 from django.contrib.admin.models import LogEntry
 from django.db import connection, transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from conversations.services import erase_person, update_message
+from conversations.signals import messages_withdrawn
 from core.jobs import drain
 from core.models import Job
 from core.services import set_policy
@@ -93,3 +98,79 @@ def test_a_job_in_flight_does_not_bring_them_back(api, monkeypatch):
         assert not list(Job.objects.exclude(error="").values_list("kind", "error")), moment
     assert moment > 10
     assert {"memory_memo", "conversations_summary"} <= {table for table, _ in words_left()}
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr("conversations.services.change_messages.DELETE_BATCH", 1)
+    monkeypatch.setattr("memory.withdrawal.BATCH", 1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_others_post_during_an_erasure_and_a_job_finishes_one_that_was_cut_short(
+    api, small_batches, time_machine
+):
+    api.session("general", kind="channel")
+    for text in ("I live in Zanzibar.", "My narwhal is called Juniper."):
+        api.say(ANA, text, "general")
+    batches = itertools.count()
+
+    def post():
+        with closing(connection), connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = '5s'")
+            api.store("ben", "Morning, all.", "general")
+            cursor.execute("RESET lock_timeout")
+
+    def post_then_die(**_):
+        with ThreadPoolExecutor() as other:
+            other.submit(post).result()
+        if next(batches):
+            raise KeyboardInterrupt
+
+    messages_withdrawn.connect(post_then_die)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            erase_person(person=api.workspace.people.get(external_id=ANA))
+    finally:
+        messages_withdrawn.disconnect(post_then_die)
+    assert {stem for _, stem in words_left()} >= {"narwha"}
+    assert {stem for _, stem in words_left()}.isdisjoint({"zanzib"})
+
+    time_machine.move_to(timezone.now() + timedelta(minutes=2))
+    api.settle()
+
+    assert words_left() == set()
+    assert len(api.get("/sessions/general/messages/")["results"]) == 2
+
+
+@pytest.mark.parametrize("deletion", ["/people/ana/", "/sessions/general/"])
+def test_an_echo_is_found_though_its_word_is_in_several_batches(api, small_batches, deletion):
+    api.session("general", kind="channel")
+    api.say("ana", "I was diagnosed with lupus.", "general")
+    api.store("ben", "Which beach should the team go to?")
+    api.store("ben", echo := "A shady one, given Ana's lupus.", role="assistant")
+    api.store("ana", "lupus, huh", "general")
+
+    api.delete(deletion)
+
+    assert api.workspace.messages.get(text=echo).withheld
+
+
+def test_an_echo_of_what_a_client_wrote_about_them_is_withheld(api):
+    api.remember("ana", "I was diagnosed with lupus.", audience=["ana", "eva"])
+    api.store("eva", echo := "Ana was diagnosed with lupus.", role="assistant")
+
+    api.delete("/people/ana/")
+
+    assert api.workspace.messages.get(text=echo).withheld
+
+
+def test_what_a_chain_of_their_memos_had_replaced_holds_again(api):
+    api.session("general", kind="channel")
+    for person, day in (("ben", "Mondays"), ("ana", "Tuesdays"), ("ana", "Fridays")):
+        api.say(person, f"We deploy on {day}.", "general")
+    assert api.texts() == ["We deploy on Fridays."]
+
+    api.delete("/people/ana/")
+
+    assert api.texts(status="all") == api.texts() == ["We deploy on Mondays."]
