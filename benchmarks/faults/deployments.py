@@ -6,11 +6,13 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 import psycopg
 import redis
 
+from benchmarks.faults.disk import NEARLY_NOTHING, fill_for_a_while, home_on
 from benchmarks.processes import children
 from benchmarks.stack import Stack, free_port, is_healthy, wait_until
 from core.downloads import conda_environment
@@ -24,29 +26,42 @@ class Deployment:
 
 
 @contextmanager
-def embedded() -> Iterator[Deployment]:
+def embedded(disk: Path | None = None) -> Iterator[Deployment]:
     def empty_queue() -> None:
         with psycopg.connect(stack.database_url) as connection:
             connection.execute("DELETE FROM dramatiq.queue")
 
-    with Stack() as stack:
+    with home_on(disk) as home, Stack(home=home) as stack:
         faults = _kills(stack, [stack.process.pid]) | {"empty the queue": empty_queue}
-        yield Deployment(stack, [stack.url], faults)
+        yield Deployment(stack, [stack.url], faults | _full_disk(stack, disk))
 
 
 @contextmanager
-def on_redis() -> Iterator[Deployment]:
+def on_redis(disk: Path | None = None) -> Iterator[Deployment]:
     """Two web servers and two workers: a second `up` on the same database and broker."""
-    with _Redis() as broker, Stack({"MEMOTIDE_BROKER_URL": broker.url}) as stack:
+    with (
+        home_on(disk) as home,
+        _Redis() as broker,
+        Stack({"MEMOTIDE_BROKER_URL": broker.url}, home=home) as stack,
+    ):
         url = f"http://127.0.0.1:{(port := free_port())}"
         with stack.spawn("up", "--port", str(port)) as second:
             try:
                 wait_until(lambda: is_healthy(url), "the second web server", timeout=300)
                 faults = _kills(stack, [stack.process.pid, second.pid])
                 faults |= {"empty the queue": broker.client.flushall, "kill Redis": broker.crash}
-                yield Deployment(stack, [stack.url, url], faults)
+                yield Deployment(stack, [stack.url, url], faults | _full_disk(stack, disk))
             finally:
                 second.terminate()
+
+
+def _full_disk(stack: Stack, disk: Path | None) -> dict[str, Callable[[], object]]:
+    if disk is None:
+        return {}
+    return {
+        "nearly fill the disk": lambda: fill_for_a_while(stack, leave=NEARLY_NOTHING),
+        "fill the disk": lambda: fill_for_a_while(stack, leave=0),
+    }
 
 
 def _kills(stack: Stack, supervisors: list[int]) -> dict[str, Callable[[], object]]:

@@ -70,8 +70,8 @@ def _time_recovery(
         )
 
     in_hand = ask("SELECT id FROM core_job WHERE leased_until > now()")
-    struck = time.monotonic()
     strike()
+    struck = time.monotonic()
     traffic.send(probe)
     wait_until(has_resumed, "work to resume", PATIENCE)
     return time.monotonic() - struck

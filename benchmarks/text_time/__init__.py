@@ -1,0 +1,1 @@
+"""Sends awkward texts by every route that reads text, and compares their cost with prose's."""
