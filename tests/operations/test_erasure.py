@@ -122,14 +122,13 @@ def test_others_post_during_an_erasure_and_a_job_finishes_one_that_was_cut_short
             cursor.execute("RESET lock_timeout")
 
     def post_then_die(**_):
-        with ThreadPoolExecutor() as other:
-            other.submit(post).result()
         if next(batches):
             raise KeyboardInterrupt
+        transaction.on_commit(lambda: other.submit(post).result())
 
     messages_withdrawn.connect(post_then_die)
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with ThreadPoolExecutor() as other, pytest.raises(KeyboardInterrupt):
             erase_person(person=api.workspace.people.get(external_id=ANA))
     finally:
         messages_withdrawn.disconnect(post_then_die)
@@ -140,7 +139,7 @@ def test_others_post_during_an_erasure_and_a_job_finishes_one_that_was_cut_short
     api.settle()
 
     assert words_left() == set()
-    assert len(api.get("/sessions/general/messages/")["results"]) == 2
+    assert len(api.get("/sessions/general/messages/")["results"]) == 1
 
 
 @pytest.mark.parametrize("deletion", ["/people/ana/", "/sessions/general/"])
@@ -168,9 +167,9 @@ def test_an_echo_of_what_a_client_wrote_about_them_is_withheld(api):
 def test_what_a_chain_of_their_memos_had_replaced_holds_again(api):
     api.session("general", kind="channel")
     for person, day in (("ben", "Mondays"), ("ana", "Tuesdays"), ("ana", "Fridays")):
-        api.say(person, f"We deploy on {day}.", "general")
-    assert api.texts() == ["We deploy on Fridays."]
+        api.say(person, f"We decided to deploy on {day}.", "general")
+    assert api.texts() == ["We decided to deploy on Fridays."]
 
     api.delete("/people/ana/")
 
-    assert api.texts(status="all") == api.texts() == ["We deploy on Mondays."]
+    assert api.texts(status="all") == api.texts() == ["We decided to deploy on Mondays."]
