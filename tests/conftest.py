@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -30,6 +31,12 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """What has been imported stays, so the collector need not walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import re
 
+PEOPLE = ("ana", "ben", "eva")
 TOWNS = "Oslo Zagreb Dublin Madrid Prague Kyoto Lisbon Munich Cairo Geneva Helsinki Toronto"
 FRAMES = {
     "My sister lives in {}.": TOWNS,

@@ -1,11 +1,15 @@
 """Every way to read. Each reads as one person, and holds the answer against the ledger."""
 
 import io
+import re
 
 from operations.exporting import export_data
-from tests.promises.facts import QUESTION, markers_in
+from tests.promises.facts import PEOPLE, QUESTION, markers_in
+from tests.protocols import test_mcp, test_mem0
 
 ROUTES = []
+#: What a line of a prompt quotes, before the brackets that hold its age and what it replaces.
+QUOTED = re.compile(r'^- (?:[^:]*: )?("[^"]*")')
 
 
 def route(function):
@@ -33,6 +37,13 @@ def check_hit(ledger, reader, hit):
             ledger.is_outdated(w, reader) for w in ledger.words if w.message == hit["id"]
         ), hit
     return None
+
+
+def check_block(ledger, reader, block):
+    only(ledger.recallable(reader), block)
+    for line in block.splitlines():
+        if "outdated" not in line:
+            only(ledger.current(reader), QUOTED.findall(line))
 
 
 def sessions_of(ledger, reader):
@@ -74,9 +85,33 @@ def context(walk, reader):
     if len(readers) == 1:
         for hit in answer["recalled"]:
             check_hit(ledger, *readers, hit)
-        for line in answer["block"].splitlines():
-            if line.startswith('- "') and "outdated" not in line:
-                only(ledger.current(*readers), line.partition('" (')[0])
+        check_block(ledger, *readers, answer["block"])
+
+
+@route
+def overview(walk, reader):
+    if {reader, subject := walk.random.choice(PEOPLE)} <= set(walk.people()):
+        answer = walk.api.get(f"/people/{subject}/overview/", person=reader)
+        only(walk.ledger.recallable(reader), answer)
+        for memo in (memo for subject in answer["subjects"] for memo in subject["memos"]):
+            only(walk.ledger.current(reader), memo["text"])
+
+
+@route
+def mcp(walk, reader):
+    name, arguments = walk.random.choice([("recall", {"query": QUESTION}), ("overview", {})])
+    text = test_mcp.call(walk.api, name, arguments, Memotide_Person=reader)
+    only(walk.ledger.recallable(reader), text)
+    check_block(walk.ledger, reader, text.partition("Changed lately:")[0])
+
+
+@route
+def mem0(walk, reader):
+    path, body = walk.random.choice([("", {}), ("search/", {"query": QUESTION, "threshold": 0})])
+    body = body | {"filters": {"user_id": reader}}
+    for memory in test_mem0.send(walk.api, "post", f"v3/memories/{path}", body)["results"]:
+        only(walk.ledger.recallable(reader), memory)
+        only(walk.ledger.current(reader), memory["memory"].partition("(Said on")[0])
 
 
 @route

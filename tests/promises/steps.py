@@ -12,11 +12,10 @@ from core import errors
 from memory.models import LaterLink
 from memory.services import merge_memos
 from tests.context.chat.test_completions import PATH, ask, chunk
-from tests.promises.facts import FRAME_OF, markers_in, sentence
+from tests.promises.facts import FRAME_OF, PEOPLE, markers_in, sentence
 from tests.promises.ledger import EVERYONE, Ledger, Room, StoredMemo, Words
 from tests.support.upstream import Raw
 
-PEOPLE = ("ana", "ben", "eva")
 WEIGHTS = {}
 
 
@@ -53,6 +52,9 @@ class Walk:
             self.log.append("the worker catches up")
             self.api.settle()
         self._read_memos()
+
+    def people(self):
+        return self.api.workspace.people.values_list("external_id", flat=True)
 
     @step(2)
     def open_session(self):
@@ -179,7 +181,8 @@ class Walk:
 
     @step(1)
     def pin(self):
-        self._send("patch", f"/memos/{self._memo()[0].id}/", pinned=True)
+        memo, _ = self._memo(lambda memo: memo.status != "superseded")
+        self._send("patch", f"/memos/{memo.id}/", pinned=True)
 
     @step(3)
     def archive_or_restore(self):
@@ -244,7 +247,7 @@ class Walk:
     @step(2)
     def erase(self):
         person, ledger = self.random.choice(PEOPLE), self.ledger
-        self._need(self.api.workspace.people.filter(external_id=person).exists())
+        self._need(person in self.people())
         self._send("delete", f"/people/{person}/")
         ledger.drop(lambda words: words.person == person)
         for people in (

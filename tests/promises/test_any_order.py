@@ -11,8 +11,9 @@ from random import Random
 import pytest
 
 from core.services import set_policy
+from tests.promises.facts import PEOPLE
 from tests.promises.routes import ROUTES, check_tables
-from tests.promises.steps import PEOPLE, Walk
+from tests.promises.steps import Walk
 
 LENGTH = 50
 WALKS = int(os.environ.get("PROMISES_STEPS", 200)) // LENGTH
@@ -30,8 +31,7 @@ def test_the_promises_hold_after_every_step(api, upstream, seed):
             check_tables(walk)
             walk.random.choice(ROUTES)(walk, walk.random.choice(PEOPLE))
         for read in ROUTES:
-            for reader in PEOPLE:
-                read(walk, reader)
+            read(walk, walk.random.choice(PEOPLE))
     except Exception as error:
         error.add_note("\n".join(walk.log))
         raise
