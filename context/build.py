@@ -10,6 +10,7 @@ from context.prompt.background import Background, EarlierThemes, load_background
 from context.prompt.compose import compose
 from context.prompt.offer import Material, offer_for
 from context.result import Context
+from context.retrieval.forgetting import forgetting_for
 from context.retrieval.gather import gather
 from context.retrieval.plan import plan_retrieval
 from context.tracing import trace
@@ -81,6 +82,7 @@ def _build(turn: Turn, situation: Situation) -> Context:
         background=load_background(turn, intent.depth, gate, gathered.candidates, changes),
         surfacing=surfacing_for(turn, curated),
         guidance=gate.unavoided(effects.guidance),
+        forgetting=forgetting_for(turn),
     )
 
     budget = policy.budget_for(turn.request.budget)

@@ -10,7 +10,7 @@ from core.jobs import Priority, Queue, job, periodic
 from core.models import Job, Workspace
 from memory import standing
 from memory.decay import decay_workspace
-from memory.ingest import capture_message, uncaptured
+from memory.ingest import capture_message, link_message, uncaptured, uncompared
 from memory.locks import lock_memos
 from memory.loops import passing
 from memory.models import Memo
@@ -23,6 +23,12 @@ def capture_messages(ids: list[int]) -> None:
     troubled = Job.objects.filter(kind=capture_messages.name, attempts__gt=0).exclude(error="")
     for message in uncaptured().filter(pk__in=ids).order_by("at", "pk"):
         capture_message(message, troubled=troubled.values_list("target", flat=True))
+
+
+@job(batch=8)
+def link_messages(ids: list[int]) -> None:
+    for message in uncompared().filter(pk__in=ids).order_by("at", "pk"):
+        link_message(message)
 
 
 @job(order=4)

@@ -56,6 +56,7 @@ def _lock_derived(ids: Collection[int]) -> None:
 def _withdraw(workspace: Workspace, ids: Collection[int], anchors: QuerySet[Reinforcement]) -> None:
     _drop_anchors(workspace, anchors)
     _reopen(ids)
+    _reinstate_denied(ids)
     LaterLink.objects.filter(message__in=ids).delete()
     wipe_caused_by(ids)
     Capture.objects.filter(message__in=ids).delete()
@@ -226,3 +227,11 @@ def _reopen(message_ids: Collection[int]) -> None:
             memo.status = Memo.Status.ACTIVE
         lifecycle.save_measured(memo)
         record(memo, MemoChange.Action.REOPENED, Cause("The message that closed it was withdrawn."))
+
+
+def _reinstate_denied(message_ids: Collection[int]) -> None:
+    """A bare "that's wrong" ends a memo with no successor, whose loss would have revived it."""
+    denials = MemoChange.objects.filter(message__in=message_ids, action=MemoChange.Action.DENIED)
+    ended = Memo.objects.filter(held_until__isnull=False, superseded_by=None)
+    for memo in lock_memos(ended.filter(pk__in=denials.values("memo"))):
+        lifecycle.reinstate(memo, lifecycle.HOLDS_AGAIN)

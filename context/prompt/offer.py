@@ -11,6 +11,7 @@ from context.prompt.background import Background
 from context.prompt.budget import Item, Offer
 from context.prompt.lines import heading_tokens, line, part
 from context.retrieval.candidates import Candidate
+from context.retrieval.forgetting import Forgetting
 from context.retrieval.references import Reference
 from context.turn.intent import Intent
 from context.turn.turn import Turn
@@ -30,6 +31,7 @@ class Material:
     background: Background
     surfacing: Surfacing
     guidance: list[str]
+    forgetting: Forgetting | None = None
 
 
 def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
@@ -39,6 +41,7 @@ def offer_for(turn: Turn, material: Material, budget: int) -> Offer:
     own, others, spare = _instructions(turn, curated.instructions)
     required += own
     essential = [line(c, turn.at, turn.readers.scope) for c in curated.open_loops if c.is_standing]
+    essential += part("forgetting", forgetting=material.forgetting) if material.forgetting else []
     essential += [*others, *part("rules")]
     essential += [line(c, turn.at, turn.readers.scope) for c in curated.memos if c.is_standing]
     summary = part("summary", summary=material.background.summary)

@@ -1,6 +1,5 @@
 """Decides what a new statement does to the memos that exist. Other code uses only these names."""
 
-from memory.evolution.closing import close_finished, close_if_overtaken
 from memory.evolution.pipeline import evolve
 from memory.evolution.said import Action, Decision, Receipt, Said
 from memory.evolution.threads import follow_thread
@@ -10,8 +9,6 @@ __all__ = [
     "Decision",
     "Receipt",
     "Said",
-    "close_finished",
-    "close_if_overtaken",
     "evolve",
     "follow_thread",
 ]

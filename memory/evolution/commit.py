@@ -8,6 +8,7 @@ from memory.evolution.encoding import Encoding
 from memory.evolution.plan import Match, Plan, plan_for
 from memory.evolution.said import Action, Decision, Said
 from memory.history import Cause, record
+from memory.inference.cues import ends_a_series
 from memory.models import Memo, MemoChange, MemoReceipt
 
 NOTHING_ALIKE = "No memo says the same or the opposite."
@@ -61,20 +62,22 @@ def _settle_rivals(memo: Memo, said: Said, plan: Plan, memos: dict[int, Memo]) -
     ]
     for rival in replaced:
         lifecycle.supersede(memos[rival.memo], by=memo, at=said.at, cause=_cause(said, rival))
-        _keep_as_fact(memo, memos[rival.memo])
+        keep_as_fact(memo, memos[rival.memo])
     if (later := plan.replaced_by) and later.restated_at:
         lifecycle.supersede(
             memo, by=memos[later.memo], at=later.restated_at, cause=_cause(said, later)
         )
-        _keep_as_fact(memos[later.memo], memo)
+        keep_as_fact(memos[later.memo], memo)
     for rival in plan.flags:
         lifecycle.flag(memo, memos[rival.memo], _cause(said, rival))
     for item in plan.closes:
+        if memos[item.memo].repeat and not ends_a_series(said.statement.text):
+            continue
         lifecycle.close_by_conversation(memos[item.memo], said.at, _cause(said, item), other=memo)
     return replaced
 
 
-def _keep_as_fact(successor: Memo, replaced: Memo) -> None:
+def keep_as_fact(successor: Memo, replaced: Memo) -> None:
     """A move that replaces a home says where one lives, so it must not fade as events do."""
     is_news = (successor.kind, replaced.kind) == (Memo.Kind.EVENT, Memo.Kind.FACT)
     is_ours = successor.source in CAPTURED and not successor.is_protected

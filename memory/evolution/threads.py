@@ -1,5 +1,6 @@
 """Judge a reply, once, against the memos that watch its thread."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from conversations.locks import lock_sources
 from conversations.models import Message
 from memory.capture import Statement, describe, states_secret
 from memory.evolution.candidates import claim_of, match
+from memory.evolution.changes.passages import COMMON_KINDS
 from memory.evolution.commit import commit
 from memory.evolution.encoding import Encoding, encode
 from memory.evolution.judge import Claim, Judgement, Verdict, judge_reply
@@ -19,12 +21,9 @@ from memory.locks import lock_audience, lock_memos
 from memory.models import Capture, Memo, ThreadSubscription
 from memory.subscriptions import subscribe_thread
 
-# In a note or an agreement, anyone may speak for the group. Other memos are their subject's alone.
-COMMON_KINDS = (Memo.Kind.NOTE, Memo.Kind.AGREEMENT)
-
 
 @dataclass(frozen=True)
-class Reading:
+class Response:
     """What a reply says about one memo."""
 
     judgement: Judgement
@@ -32,20 +31,23 @@ class Reading:
     encoding: Encoding
 
 
-def follow_thread(reply: Message) -> bool:
-    """False if the reply is about none of the memos, and so is still to be captured."""
+def follow_thread(reply: Message, *, changed: Collection[Memo] = ()) -> bool:
+    """False if the reply is about none of the memos, and so is still to be captured.
+
+    It may have `changed` some of them, and then neither confirms them nor adds to them.
+    """
     assert reply.session
     subscribe_thread(reply.session)
-    readings: dict[tuple[int, str], Reading | None] = {}
+    responses: dict[tuple[int, str], Response | None] = {}
     while True:
         with transaction.atomic():
             if not lock_sources(reply) or Capture.objects.filter(message=reply).exists():
                 return True
             lock_audience(reply.audience)
             memos = _watching(reply)
-            unread = [memo for memo in memos if (memo.pk, memo.text) not in readings]
+            unread = [memo for memo in memos if (memo.pk, memo.text) not in responses]
             if not unread:
-                counted = [_apply(reply, memo, readings[memo.pk, memo.text]) for memo in memos]
+                counted = [_apply(reply, memo, responses[memo.pk, memo.text]) for memo in memos]
                 _advance_cursors(reply)
                 if any(counted):
                     Capture.objects.create(message=reply)
@@ -53,7 +55,8 @@ def follow_thread(reply: Message) -> bool:
         claim = Claim(reply.text, Memo.Kind.NOTE, reply.at)
         verdicts = judge_reply(reply.workspace, claim, [claim_of(memo) for memo in unread])
         for memo, judgement in zip(unread, verdicts, strict=True):
-            readings[memo.pk, memo.text] = _read(reply, memo, judgement)
+            counts = memo not in changed or judgement.verdict is Verdict.CONTRADICTS
+            responses[memo.pk, memo.text] = _read(reply, memo, judgement) if counts else None
 
 
 def _watching(reply: Message) -> list[Memo]:
@@ -68,7 +71,7 @@ def _watching(reply: Message) -> list[Memo]:
     return lock_memos(Memo.objects.filter(pk__in=recent.values("pk"), held_until=None))
 
 
-def _read(reply: Message, memo: Memo, judgement: Judgement) -> Reading | None:
+def _read(reply: Message, memo: Memo, judgement: Judgement) -> Response | None:
     # A reply is stored whole as an anchor. Capture can still keep its harmless parts.
     if states_secret(reply.text) or _adds_secret(memo, judgement.revised_text):
         return None
@@ -82,7 +85,7 @@ def _read(reply: Message, memo: Memo, judgement: Judgement) -> Reading | None:
         )
     else:
         return None
-    return Reading(judgement, statement, encode(statement.text))
+    return Response(judgement, statement, encode(statement.text))
 
 
 def _adds_secret(memo: Memo, revised: str) -> bool:
@@ -95,28 +98,28 @@ def _is_fixed(memo: Memo) -> bool:
     return memo.is_protected or memo.is_shared
 
 
-def _apply(reply: Message, memo: Memo, reading: Reading | None) -> bool:
-    if reading is None:
+def _apply(reply: Message, memo: Memo, response: Response | None) -> bool:
+    if response is None:
         return False
     said = Said(
         workspace=reply.workspace,
-        statement=reading.statement,
+        statement=response.statement,
         person=reply.person,
         audience=reply.audience,
         at=reply.at,
         message=reply,
-        leans_on=_wording_sources(memo),
+        leans_on=wording_sources(memo),
         in_thread=True,
     )
-    matches = [match(said, memo, reading.judgement, similarity=1.0)]
-    stands_alone = reading.statement.text == reading.judgement.revised_text
+    matches = [match(said, memo, response.judgement, similarity=1.0)]
+    stands_alone = response.statement.text == response.judgement.revised_text
     if not (stands_alone or plan_for(said.at, matches).twin):
         return False
-    commit(said, reading.encoding, matches, {memo.pk: memo})
+    commit(said, response.encoding, matches, {memo.pk: memo})
     return True
 
 
-def _wording_sources(memo: Memo) -> tuple[Message, ...]:
+def wording_sources(memo: Memo) -> tuple[Message, ...]:
     """A reply means nothing without these, and a correction reuses their words."""
     shaping = memo.reinforcements.filter(shapes_text=True)
     ids = {pk for pair in shaping.values_list("message", "leans_on") for pk in pair if pk}

@@ -16,6 +16,7 @@ class MemoChange(models.Model):
         REVISED = "revised"
         SUPERSEDES = "supersedes"
         SUPERSEDED = "superseded"
+        DENIED = "denied"
         FLAGGED = "flagged"
         RESOLVED = "resolved"
         CLOSED = "closed"

@@ -119,6 +119,9 @@ class Memo(models.Model):
     )
     pinned = models.BooleanField(default=False)
     edited_by_operator = models.BooleanField(default=False)
+    verbatim = models.BooleanField(
+        default=False, help_text="Its words may not stand alone, so what it replaced is shown too."
+    )
 
     state = models.CharField(max_length=16, choices=State, blank=True)
     loop_type = models.CharField(max_length=16, choices=LoopType, blank=True)

@@ -12,6 +12,9 @@ class Capture(models.Model):
     """This message, as it now reads, has been through capture."""
 
     message = models.OneToOneField(Message, models.CASCADE, primary_key=True)
+    compared = models.BooleanField(
+        default=False, help_text="It was also compared, whole, with the memos that it could change."
+    )
 
     def __str__(self) -> str:
         return f"Capture of message {self.pk}"

@@ -12,7 +12,8 @@ from core.text import digest
 from memory.capture import Statement, Utterance, extract
 from memory.capture.local.engine import MAX_SENTENCES
 from memory.capture.prose import sentences
-from memory.evolution import Said, close_finished, close_if_overtaken, evolve
+from memory.evolution import Said, evolve
+from memory.evolution.changes.follow import catch_up, close_finished
 from memory.exchange import Exchange, exchange_of
 from memory.models import Capture, Recapture
 from memory.recapture.sifting import Sieve, quotes, unaccounted
@@ -74,11 +75,10 @@ def _store(exchange: Exchange, statements: list[Statement]) -> None:
             leans_on=exchange.leaned_on(statement),
         )
         # The message is locked throughout, which is no time to wait for an LLM.
-        memo = evolve(said, local=True).memo
-        if memo and memo.state:
-            close_if_overtaken(memo)
-    close_finished(message)
-    Capture.objects.bulk_create([Capture(message=message)], ignore_conflicts=True)
+        if memo := evolve(said, local=True).memo:
+            catch_up([memo])
+    close_finished(exchange)
+    Capture.objects.bulk_create([Capture(message=message, compared=True)], ignore_conflicts=True)
 
 
 def _reopen_replies(message: Message) -> list[int]:

@@ -74,7 +74,7 @@ TABLES = (
         Memo,
         """external_id text kind fact_type topics person audience source_audience importance
         confidence metadata source attribute_keys status held_from held_until superseded_by pinned
-        edited_by_operator state loop_type priority due_at repeat expires_at
+        edited_by_operator state loop_type priority due_at repeat expires_at verbatim
         closed_at closed_by reinforcement_count
         last_reinforced_at refreshed_at decay_rate support strength scope retired_at created_at""",
     ),
@@ -94,7 +94,7 @@ TABLES = (
     Table(
         "later_links",
         LaterLink,
-        "memo message text confidence created_at dismissed_at",
+        "memo message text confidence asks_to_forget created_at dismissed_at",
         "memo__workspace",
     ),
     Table(

@@ -1,9 +1,9 @@
 """Says how a new statement stands to the memos that it resembles."""
 
+from memory.inference import infer, prepare
+
 from .engines import judge, judge_reply
-from .local.completion import completed
 from .local.keys import attribute_keys
-from .nli import infer, prepare
 from .verdicts import Claim, Judgement, Verdict
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Judgement",
     "Verdict",
     "attribute_keys",
-    "completed",
     "infer",
     "judge",
     "judge_reply",

@@ -3,13 +3,17 @@ from typing import Any
 
 from core.management.backfill import add_workspace_option, backfill, chosen_workspaces
 from core.management.base import MemotideCommand
-from memory.ingest import uncaptured
-from memory.jobs import capture_messages
-from memory.models import Capture
+from core.models import Workspace
+from memory.ingest import uncaptured, uncompared
+from memory.jobs import capture_messages, link_messages
+from memory.models import Capture, LaterLink
 
 
 class Command(MemotideCommand):
-    help = "Capture memos from the messages that have not been through capture."
+    help = (
+        "Capture memos from the messages that have not been through capture, and link memos of "
+        "earlier versions to the later words that may have changed them."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_workspace_option(parser)
@@ -29,3 +33,12 @@ class Command(MemotideCommand):
             read = backfill(capture_messages, workspace, messages, unit="message")
             made = workspace.memos.count() - before
             self.stdout.write(f"{workspace.name}: read {read} messages, made {made} memos.")
+            self._link(workspace)
+
+    def _link(self, workspace: Workspace) -> None:
+        links = LaterLink.objects.filter(memo__workspace=workspace)
+        messages, before = uncompared().filter(workspace=workspace), links.count()
+        if messages.exists():
+            read = backfill(link_messages, workspace, messages, unit="message")
+            made = links.count() - before
+            self.stdout.write(f"{workspace.name}: compared {read} messages, made {made} links.")

@@ -1,6 +1,7 @@
 """Decides whether two statements say one thing. Structure can refuse; the model must agree."""
 
-from ..nli import infer
+from memory.inference import infer
+
 from ..reading import Reading
 from ..verdicts import Judgement, Verdict
 from .pairs import Pair, clashing, names_differ

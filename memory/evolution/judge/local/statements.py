@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
+from memory.inference import effects
+from memory.inference.passages import Effect, Passage
+
 from ..reading import Reading, read
 from ..verdicts import CLOSABLE_KINDS, Claim, Judgement, Verdict
-from .completion import closes
-from .conflicts import LEXICAL, STRUCTURAL, Rules, conflict
-from .inference import inferred_conflict, sees_conflict
+from .conflicts import LEXICAL, STRUCTURAL, conflict
 from .plain import are_readable, compare_foreign, same_text
 from .sameness import same_meaning, same_wording
 
 # Past this length one changed word is too small a part for the parser or the model to weigh.
 MAX_LENGTH = 1_500
 HISTORY_YEARS = 5
+#: How likely the model must find a change: alone, and where a rule has seen one.
+SURE, SURE_DONE, SECONDED = 0.9, 0.8, 0.1
 
 
 def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
@@ -24,25 +27,27 @@ def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
     if not are_readable(statement.text, memo.text):
         return compare_foreign(earlier.text, later.text)
     said, held = read(statement.text), read(memo.text)
-    if memo is earlier and memo.kind in CLOSABLE_KINDS and closes(said, held):
-        return Judgement(Verdict.COMPLETES, 0.85, "It reports this as done or called off.")
+    if same := same_wording(said, held):
+        return same
+    found = effects(Passage(later.text), earlier.text)
+    if memo is earlier and memo.kind in CLOSABLE_KINDS and found[Effect.DONE] >= SURE_DONE:
+        return Judgement(Verdict.COMPLETES, found[Effect.DONE], "It reports this as done or off.")
     old, new = read(earlier.text), read(later.text)
+    ended = found[Effect.UPDATE] + found[Effect.WRONG] + found[Effect.DONE]
+    seconded = ended + found[Effect.PARTIAL] >= SECONDED
     judgement = (
-        same_wording(said, held)
-        or _checked_conflict(old, new, STRUCTURAL)
+        (seconded and conflict(old, new, STRUCTURAL))
         or same_meaning(said, held, cosine)
-        or _checked_conflict(old, new, LEXICAL)
-        or inferred_conflict(old, new, cosine)
+        or (seconded and conflict(old, new, LEXICAL))
+        or (
+            ended >= SURE
+            and Judgement(Verdict.CONTRADICTS, ended, "The earlier is no longer true.")
+        )
         or _apart(old, new)
     )
     if judgement.verdict is Verdict.CONTRADICTS and _is_old_news(new, old, earlier.at.year):
         return replace(judgement, verdict=Verdict.RELATED, reasoning="The change is long past.")
     return judgement
-
-
-def _checked_conflict(old: Reading, new: Reading, rules: Rules) -> Judgement | None:
-    judgement = conflict(old, new, rules)
-    return judgement if judgement and sees_conflict(old, new) else None
 
 
 def _is_old_news(new: Reading, old: Reading, year_said: int) -> bool:

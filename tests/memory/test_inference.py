@@ -2,13 +2,13 @@ import pytest
 from tokenizers import Tokenizer
 
 from core.downloads import hub_files
-from memory.evolution.judge import nli
-from memory.evolution.judge.nli.vocabulary import SEPARATOR, Vocabulary
+from memory import inference
+from memory.inference.vocabulary import SEPARATOR, Vocabulary
 
 
 @pytest.fixture(scope="module")
 def path():
-    return hub_files(nli.REPOSITORY, [nli.TOKENIZER]) / nli.TOKENIZER
+    return hub_files(inference.REPOSITORY, [inference.TOKENIZER]) / inference.TOKENIZER
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +26,12 @@ def vocabulary(path):
     ],
 )
 def test_the_model_agrees_with_its_reference_implementation(premise, hypothesis, expected):
-    assert nli.infer(premise, hypothesis) == pytest.approx(expected, abs=0.01)
+    assert inference.infer(premise, hypothesis) == pytest.approx(expected, abs=0.01)
 
 
 def test_texts_too_long_for_the_model_entail_nothing():
     text = "The cat sat on the mat. " * 20
-    assert nli.infer(text, text).entailment == 0
+    assert inference.infer(text, text).entailment == 0
 
 
 def test_the_vocabulary_agrees_with_the_tokenizers_library(path, vocabulary):

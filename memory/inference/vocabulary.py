@@ -23,8 +23,8 @@ class Vocabulary:
         self._scores = array("f", (score for _, score in pieces))
         self._scores[UNKNOWN] = UNKNOWN_SCORE
 
-    def encode(self, first: str, second: str) -> list[int]:
-        return [START, *self._text(first), SEPARATOR, *self._text(second), SEPARATOR]
+    def encode(self, *texts: str) -> list[int]:
+        return [START, *(id_ for text in texts for id_ in (*self._text(text), SEPARATOR))]
 
     def _text(self, text: str) -> list[int]:
         words = normalize("NFKC", text).split()

@@ -1,8 +1,8 @@
-from datetime import UTC, datetime
-
 import pytest
 
-from memory.evolution.judge import Claim, completed
+from memory.evolution.changes.findings import Outcome, outcome_of
+from memory.inference import effects
+from memory.inference.passages import Passage
 
 ITEMS = {
     "marathon": "I want to run a marathon.",
@@ -16,8 +16,8 @@ ITEMS = {
 
 
 def closed_by(text):
-    claims = [Claim(item, "goal", datetime(2026, 1, 5, tzinfo=UTC)) for item in ITEMS.values()]
-    return [list(ITEMS)[index] for index in completed(text, claims)]
+    found = {name: outcome_of(effects(Passage(text), item), "goal") for name, item in ITEMS.items()}
+    return [name for name, (outcome, _) in found.items() if outcome is Outcome.CLOSE]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,120 @@
+"""Compares a message with the memos that it could change, in whichever order the two arrive."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Max, Min, Q, QuerySet
+from pgvector.django import CosineDistance
+
+from conversations.models import Audience, Message
+from core.embeddings import active_model
+from core.language import is_english
+from memory.evolution.changes.apply import apply_findings
+from memory.evolution.changes.findings import Finding, Outcome, outcome_of
+from memory.evolution.changes.foreign import link_by_nearness
+from memory.evolution.changes.llm import second_opinion
+from memory.evolution.changes.nearby import Pair, nearest_pairs, standing_for_successors
+from memory.evolution.changes.passages import COMMON_KINDS, as_read_for, leaned_on, passages_in
+from memory.exchange import Exchange, exchange_of
+from memory.inference import effects
+from memory.inference.cues import ends_a_series
+from memory.models import AnchorVector, Memo
+
+#: The model reads the few nearest memos, of those within a margin of the nearest.
+MOST_PAIRS, LEAST_NEARNESS, MARGIN = 5, 0.05, 0.3
+MOST_LINKS = 2
+#: Of the messages that overtook a memo, this many are read against it, if they are this near.
+OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
+
+
+def changeable_by(message: Message) -> QuerySet[Memo]:
+    """Active memos from before it: the speaker's own, and the notes and agreements they may see."""
+    seen = Audience.objects.including(message.workspace_id, [message.person_id or 0])
+    holds = Q(status=Memo.Status.ACTIVE, closed_at=None, last_reinforced_at__lte=message.at)
+    explains = Q(superseded_by__verbatim=True, superseded_by__status=Memo.Status.ACTIVE)
+    memos = Memo.objects.filter(Q(person=message.person_id) | Q(kind__in=COMMON_KINDS))
+    return memos.filter(holds | explains, audience__in=seen).in_scope(message.scope)
+
+
+def newest_memo(message: Message) -> int:
+    return changeable_by(message).aggregate(newest=Max("pk", default=0))["newest"]
+
+
+def find_changes(
+    exchange: Exchange, among: QuerySet[Memo], *, local: bool = False
+) -> list[Finding]:
+    """Call it outside any transaction, unless `local` keeps it from asking the LLM."""
+    message, passages = exchange.message, passages_in(exchange)
+    earlier = leaned_on(exchange) if any(passage.before for passage in passages) else ()
+    ranked = standing_for_successors(nearest_pairs(among, passages, earlier))
+    pairs = [pair for pair in ranked if _came_before(pair.memo, message)]
+    if not is_english(message.text):
+        return link_by_nearness(pairs)
+    findings = [found for pair in _nearest(pairs) if (found := _finding(pair, message))]
+    findings.sort(key=lambda finding: -finding.confidence)
+    if not local:
+        findings = second_opinion(exchange, findings)
+    links = [finding for finding in findings if finding.outcome is Outcome.LINK]
+    return [finding for finding in findings if finding not in links[MOST_LINKS:]]
+
+
+def close_finished(exchange: Exchange) -> None:
+    """Only close what it reports done: a withheld message's words may make no memo or link."""
+    items = changeable_by(exchange.message).filter(state=Memo.State.ACTIVE)
+    findings = find_changes(exchange, items, local=True)
+    apply_findings(exchange.message, [f for f in findings if f.outcome is Outcome.CLOSE])
+
+
+def catch_up(memos: Iterable[Memo]) -> None:
+    """Later messages may have been read before these memos were made, as in an import."""
+    for memo in memos:
+        for message in _overtakers(memo):
+            among = changeable_by(message).filter(pk=memo.pk)
+            catch_up(apply_findings(message, find_changes(exchange_of(message), among, local=True)))
+
+
+def _came_before(memo: Memo, message: Message) -> bool:
+    if memo.last_reinforced_at != message.at:
+        return memo.last_reinforced_at < message.at
+    # Messages of one instant were said in the order in which they were stored.
+    return not memo.reinforcements.filter(said_at=message.at, message__gte=message.pk).exists()
+
+
+def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
+    looks = [pair.nearness for pair in pairs if not pair.just_said]
+    least = max(LEAST_NEARNESS, max(looks, default=0) - MARGIN)
+    return [pair for pair in pairs if pair.just_said or pair.nearness >= least][:MOST_PAIRS]
+
+
+def _finding(pair: Pair, message: Message) -> Finding | None:
+    found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
+    outcome, confidence = outcome_of(found, pair.memo.kind)
+    if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
+        return None
+    return Finding(pair, outcome, confidence) if outcome else None
+
+
+def _overtakers(memo: Memo) -> list[Message]:
+    """The nearest later messages that have been read, and the next one, which may say only "it"."""
+    later = Message.objects.filter(
+        Q(audience=memo.audience_id) if memo.kind in COMMON_KINDS else Q(person=memo.person_id),
+        at__gte=memo.last_reinforced_at,
+        withheld=False,
+        capture__isnull=False,
+    ).exclude(reinforcements__memo=memo)
+    if (following := later.order_by("at", "pk").values_list("pk", flat=True).first()) is None:
+        return []
+    model = active_model()
+    anchor = AnchorVector.objects.filter(reinforcement__memo=memo, model=model)
+    distance = Min(
+        CosineDistance("vectors__embedding", anchor.values("embedding")[:1]),
+        filter=Q(vectors__model=model),
+        default=0.0,
+    )
+    ranked = later.values("pk").annotate(distance=distance).order_by("distance")
+    near = [
+        pk
+        for pk, apart in ranked.values_list("pk", "distance")[:OVERTAKERS]
+        if model.calibration.scale(1 - apart) >= OVERTAKER_NEARNESS
+    ]
+    messages = Message.objects.filter(pk__in=[following, *near]).order_by("at", "pk")
+    return list(messages.select_related("workspace", "session", "person", "audience"))

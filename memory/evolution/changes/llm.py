@@ -1,0 +1,67 @@
+"""Asks the LLM, if there is one, about the changes that the local model is unsure of."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationInfo, model_validator
+
+from core import llm
+from memory.evolution.changes.findings import Finding, Outcome
+from memory.evolution.changes.passages import turns_in
+from memory.evolution.judge.verdicts import CLOSABLE_KINDS
+from memory.exchange import Exchange
+
+PROMPT = "prompts/changes.txt"
+TURN_CHARACTERS = 500
+
+
+class Answer(BaseModel):
+    memo: int
+    change: Literal["replaced", "done", "partly", "untouched"]
+
+
+class Answers(BaseModel):
+    answers: list[Answer]
+
+    @model_validator(mode="after")
+    def cite_each_memo_once(self, info: ValidationInfo) -> Self:
+        given = [memo["memo"] for memo in (info.context or {})["memos"]]
+        if sorted(answer.memo for answer in self.answers) != given:
+            raise ValueError("There must be one answer for each memo that was given.")
+        return self
+
+
+def second_opinion(exchange: Exchange, findings: list[Finding]) -> list[Finding]:
+    """The LLM may settle a link as a change. It is not asked about a memo found untouched."""
+    unsure = [finding for finding in findings if finding.outcome is Outcome.LINK]
+    if not (unsure and llm.enabled()):
+        return findings
+    try:
+        answers = dict(zip(unsure, _ask(exchange, unsure), strict=True))
+    except llm.LlmUnusable:
+        return findings
+    return [_settled(found, answers[found]) if found in answers else found for found in findings]
+
+
+def _ask(exchange: Exchange, unsure: Sequence[Finding]) -> list[Answer]:
+    variables = {
+        "turns": [
+            {"speaker": who, "text": text[-TURN_CHARACTERS:]} for who, text in turns_in(exchange)
+        ],
+        "message": " ".join(dict.fromkeys(finding.pair.passage.text for finding in unsure)),
+        "memos": [
+            {"memo": number, "kind": finding.pair.memo.kind, "text": finding.pair.memo_text}
+            for number, finding in enumerate(unsure, 1)
+        ],
+    }
+    answers = llm.ask(exchange.message.workspace, PROMPT, variables, Answers).answers
+    return sorted(answers, key=lambda answer: answer.memo)
+
+
+def _settled(finding: Finding, answer: Answer) -> Finding:
+    if answer.change not in ("replaced", "done"):
+        return finding
+    closes = answer.change == "done" and finding.pair.memo.kind in CLOSABLE_KINDS
+    outcome = Outcome.CLOSE if closes else Outcome.REPLACE
+    return replace(finding, outcome=outcome, llm_verified=True)

@@ -1,0 +1,56 @@
+"""What takes a changed memo's place: a captured statement, a moved loop, or the person's words."""
+
+from dataclasses import replace
+from typing import Any
+
+from conversations.models import Message
+from core.language.sentences import split_sentences
+from memory.capture import Statement, describe
+from memory.evolution.candidates import PLAIN_KINDS
+from memory.evolution.changes.findings import replaces
+from memory.evolution.said import Said
+from memory.evolution.threads import wording_sources
+from memory.inference import effects
+from memory.inference.passages import Passage
+from memory.loops.moves import Loop, move_loop
+from memory.models import Memo
+
+LIKELY = 0.6
+
+
+def captured_successor(memo: Memo, message: Message) -> Memo | None:
+    """The message's memo that says the change best, if one says it at all."""
+    kinds = PLAIN_KINDS if memo.kind in PLAIN_KINDS else {memo.kind}
+    made = Memo.objects.filter(reinforcements__message=message, kind__in=kinds).exclude(pk=memo.pk)
+    scores = {other: _replaces(other.text, memo) for other in made}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= LIKELY else None
+
+
+def new_successor(memo: Memo, message: Message, text: str) -> Said:
+    """It is for the old memo's audience, as a wider one must not learn that there was one."""
+
+    def said(statement: Statement, **fields: Any) -> Said:
+        workspace, person = message.workspace, message.person
+        return Said(workspace, statement, person, memo.audience, message.at, message, **fields)
+
+    assert message.person
+    at = message.at.astimezone(message.person.zone)
+    inherited = {name: getattr(memo, name) for name in ("importance", "priority", "loop_type")}
+    is_loop = memo.kind == Memo.Kind.OPEN_LOOP
+    if is_loop and (loop := move_loop(Loop(memo.text, memo.due_at, memo.repeat), text, at)):
+        moved = replace(describe(loop.text, at, memo.kind), **inherited)
+        moved = replace(moved, due_at=loop.due_at, repeat=loop.repeat)
+        return said(moved, leans_on=wording_sources(memo))
+    own = replace(describe(_without_requests(text, memo), at, memo.kind), **inherited)
+    return said(replace(own, fact_type=memo.fact_type), memo_fields={"verbatim": True})
+
+
+def _without_requests(text: str, memo: Memo) -> str:
+    """Questions are left out of it, unless the news is in one."""
+    told = " ".join(sentence for sentence in split_sentences(text) if not sentence.endswith("?"))
+    return told if told and (told == text or _replaces(told, memo) >= LIKELY) else text
+
+
+def _replaces(text: str, memo: Memo) -> float:
+    return replaces(effects(Passage(text), memo.text))

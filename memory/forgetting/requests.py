@@ -1,0 +1,73 @@
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Min, Q, QuerySet
+from pgvector import HalfVector
+from pgvector.django import CosineDistance
+
+from conversations.models import Message
+from core.embeddings import active_model
+from memory.evolution.changes.nearby import nearest_pairs
+from memory.evolution.changes.passages import passages_of
+from memory.inference import effects
+from memory.inference.cues import has_forgetting_cue
+from memory.inference.passages import ANY_MEMO, Effect, Passage
+from memory.models import Memo
+from memory.search.terms import terms
+
+#: The model must find both that it is a request, and that it means this memo or message.
+IS_REQUEST, MEANS_IT = 0.8, 0.6
+SPARED = 0.05
+MOST_MEMOS, MOST_MESSAGES = 12, 6
+
+
+@dataclass(frozen=True)
+class Request:
+    passage: Passage
+    #: The turns that "that" may point at.
+    earlier: Collection[Message] = ()
+
+    def likelihood(self, text: str) -> float:
+        """That it asks for this to be forgotten."""
+        found = effects(self.passage, text)
+        return found[Effect.FORGET] + found[Effect.WRONG]
+
+    def spares(self, statement: str) -> bool:
+        """Whether a statement in the request's own message is other news, to be kept."""
+        return not has_forgetting_cue(statement) and self.likelihood(statement) < SPARED
+
+    def memos_among(self, memos: QuerySet[Memo]) -> list[Memo]:
+        pairs = nearest_pairs(memos, [self.passage], self.earlier)[:MOST_MEMOS]
+        return [pair.memo for pair in pairs if self.likelihood(pair.memo_text) >= MEANS_IT]
+
+    def messages_among(self, messages: QuerySet[Message]) -> list[Message]:
+        """What made no memo can be recalled too."""
+        messages = messages.filter(role=Message.Role.USER, withheld=False)
+        model = active_model()
+        [vector] = model.embed([" ".join(self.passage.segments())])
+        distance = Min(
+            CosineDistance("vectors__embedding", HalfVector(vector)),
+            filter=Q(vectors__model=model),
+            default=0.0,
+        )
+        nearest = messages.annotate(distance=distance).order_by("distance", "-pk")[:MOST_MESSAGES]
+        just_said = messages.filter(pk__in=[turn.pk for turn in self.earlier])
+        return [m for m in {*nearest, *just_said} if self.likelihood(self._part_of(m)) >= MEANS_IT]
+
+    def _part_of(self, message: Message) -> str:
+        asked = set(terms(" ".join(self.passage.segments())))
+        texts = [passage.text for passage in passages_of(message.text)]
+        return max(texts, key=lambda text: len(asked.intersection(terms(text))), default="")
+
+
+def request_in(passages: Sequence[Passage], earlier: Collection[Message]) -> Request | None:
+    for passage in passages:
+        is_cued = has_forgetting_cue(passage.text)
+        if is_cued and effects(passage, ANY_MEMO)[Effect.FORGET] >= IS_REQUEST:
+            return Request(passage, earlier if passage.before else ())
+    return None
+
+
+def needs_review(memo: Memo) -> bool:
+    """An operator has pinned it, or deleting it would withhold other people's words."""
+    return memo.pinned or memo.reinforcements.exclude(person=memo.person_id).exists()
