@@ -10,9 +10,10 @@ import csv
 import os
 import uuid
 from collections import Counter
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpx2
 
@@ -22,6 +23,9 @@ CASES = Path(__file__).with_name("cases")
 LLM_SETTINGS = ("MEMOTIDE_LLM_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 OUTCOMES = REINFORCED, SUPERSEDED, KEPT = "reinforced", "superseded", "both kept"
 WANTED = {"same": REINFORCED, "update": SUPERSEDED, "distinct": KEPT}
+
+#: Sends a method, a path and a body or query, and returns the parsed answer.
+Send = Callable[[str, str, dict[str, Any]], Any]
 
 
 class Case(NamedTuple):
@@ -36,20 +40,28 @@ class Result(NamedTuple):
     llm_verified: bool
 
 
-def read_cases(path: Path, columns: tuple[str, str, str]) -> list[Case]:
+def sender(client: httpx2.Client) -> Send:
+    def send(method: str, path: str, data: dict[str, Any]) -> Any:
+        answer = client.get(path, params=data) if method == "get" else client.post(path, json=data)
+        return answer.raise_for_status().json()
+
+    return send
+
+
+def read_cases(path: Path, columns: Sequence[str] = ("expect", "first", "second")) -> list[Case]:
     with path.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         return [Case(*(row[column] for column in columns)) for row in rows]
 
 
-def run(client: httpx2.Client, case: Case, *, backwards: bool) -> Result:
+def run(send: Send, case: Case, *, backwards: bool = False) -> Result:
     """The second statement is said a week after the first, whichever of them arrives first."""
     person, now = uuid.uuid4().hex, datetime.now(UTC)
     writes = [(case.first, now - timedelta(days=7)), (case.second, now)]
     for text, at in reversed(writes) if backwards else writes:
         body = {"person": person, "text": text, "at": at.isoformat()}
-        decision = client.post("/memos/", json=body).raise_for_status().json()
-    memos = client.get("/memos/", params={"person": person, "status": "all"}).json()["results"]
+        decision = send("post", "/memos/", body)
+    memos = send("get", "/memos/", {"person": person, "status": "all"})["results"]
     ended = [memo for memo in memos if memo["status"] == "superseded" or memo["state"] == "done"]
     outcome = REINFORCED if len(memos) == 1 else SUPERSEDED if ended else KEPT
     if outcome == SUPERSEDED and ended[0]["text"] != case.first:
@@ -77,7 +89,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    sets = {path.stem: read_cases(path, ("expect", "first", "second")) for path in arguments.cases}
+    sets = {path.stem: read_cases(path) for path in arguments.cases}
     if arguments.sick:
         sets["SICK"] = read_cases(
             arguments.sick, ("entailment_judgment", "sentence_A", "sentence_B")
@@ -89,7 +101,7 @@ def main() -> None:
     results = []
     with Stack(env) as stack, stack.client() as client:
         for name, cases in sets.items():
-            found = [run(client, case, backwards=arguments.backwards) for case in cases]
+            found = [run(sender(client), case, backwards=arguments.backwards) for case in cases]
             print_rows(name, found)
             results += found
     for case, outcome, _ in results if arguments.mistakes else ():

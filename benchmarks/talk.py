@@ -19,15 +19,12 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from benchmarks.evolution import CASES, LLM_SETTINGS
+from benchmarks.evolution import CASES, LLM_SETTINGS, Send, sender
 from benchmarks.evolution import read_cases as read_pairs
 from benchmarks.stack import Stack
 
 #: What a prompt says of words that it does not offer as current.
 NOT_CURRENT = re.compile(r"outdated|stopped being true|no longer true|replaces", re.IGNORECASE)
-
-#: Sends a method, a path and a body or query, and returns the parsed answer.
-Send = Callable[[str, str, dict[str, Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -105,7 +102,7 @@ def read_cases(path: Path) -> list[Case]:
 
 def _tidy_facts() -> list[str]:
     paths = sorted(CASES.glob("evolution-[0-9].tsv"))
-    pairs = (pair for path in paths for pair in read_pairs(path, ("expect", "first", "second")))
+    pairs = (pair for path in paths for pair in read_pairs(path))
     return sorted({pair.first for pair in pairs})
 
 
@@ -179,13 +176,7 @@ def main() -> None:
     arguments = parser.parse_args()
     env = {name: os.environ[name] for name in LLM_SETTINGS if name in os.environ}
     with Stack(env) as stack, stack.client() as client:
-
-        def send(method: str, path: str, data: dict[str, Any]) -> Any:
-            answer = (
-                client.get(path, params=data) if method == "get" else client.post(path, json=data)
-            )
-            return answer.raise_for_status().json()
-
+        send = sender(client)
         for path in arguments.cases:
             cases = [case for case in read_cases(path) if arguments.only in (None, case.expect)]
             results = run(send, lambda: stack.settle(client, timeout=3600), cases, arguments.crowd)
