@@ -1,5 +1,7 @@
 """Check that what an LLM extracted is in the message, and was not made up."""
 
+from collections.abc import Sequence
+
 import regex
 
 from core.language import respell
@@ -16,18 +18,44 @@ STEM = 4
 LEAST_SHARED = 0.6
 
 
-def is_grounded(text: str, evidence: str, message: str, previous: str = "") -> bool:
-    """The evidence is quoted, and the text adds no number, no "not" and few words of its own."""
+def turns_used(
+    text: str, evidence: str, message: str, earlier: Sequence[str] = ()
+) -> frozenset[int] | None:
+    """The earlier turns that the text takes words from, counted back; None if it is made up.
+
+    The evidence must be quoted, and the text may add no number, no "not" and few words of its own.
+    """
     quoted = _words(evidence)
     if not quoted or f" {' '.join(quoted)} " not in f" {' '.join(_words(message))} ":
-        return False
-    source = {word[:STEM] for word in _words(f"{message} {previous}")}
-    claimed = [w for w in _words(ADDED_DATE.sub(" ", text)) if w not in GRAMMAR["function_words"]]
-    new = [word for word in claimed if word[:STEM] not in source]
-    changes_meaning = any(word.isdigit() for word in new) or _adds_negation(
-        text, f"{message} {previous}"
-    )
-    return bool(claimed) and not changes_meaning and len(new) <= len(claimed) * (1 - LEAST_SHARED)
+        return None
+    claimed = _claimed(text)
+    new = _missing(claimed, message)
+    most_new = len(claimed) * (1 - LEAST_SHARED)
+    used = {-1} if earlier and len(new) > most_new else set()
+    if used and len(new) < len(claimed):
+        # A one-word answer needs a verb that nobody said: "tabs" is "Use tabs".
+        most_new = max(most_new, 1)
+    for back, turn in enumerate(reversed(earlier), start=1):
+        if len(left := _missing(new, turn)) < len(new):
+            used.add(-back)
+        new = left
+    source = " ".join([message, *(earlier[index] for index in used)])
+    changes_meaning = any(word.isdigit() for word in new) or _adds_negation(text, source)
+    return frozenset(used) if claimed and not changes_meaning and len(new) <= most_new else None
+
+
+def shares_a_word(text: str, evidence: str) -> bool:
+    claimed = _claimed(text)
+    return len(_missing(claimed, evidence)) < len(claimed)
+
+
+def _claimed(text: str) -> list[str]:
+    return [w for w in _words(ADDED_DATE.sub(" ", text)) if w not in GRAMMAR["function_words"]]
+
+
+def _missing(words: list[str], source: str) -> list[str]:
+    stems = {word[:STEM] for word in _words(source)}
+    return [word for word in words if word[:STEM] not in stems]
 
 
 def _adds_negation(text: str, source: str) -> bool:

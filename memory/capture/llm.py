@@ -11,11 +11,11 @@ from core.models import Workspace
 from core.text import storable
 from memory.capture import prose
 from memory.capture.dates import due_time, schedule_of, with_dates
-from memory.capture.grounding import is_grounded
-from memory.capture.statements import Statement, Utterance
+from memory.capture.grounding import shares_a_word, turns_used
+from memory.capture.statements import Statement, Turn, Utterance
 
 MAX_CHARACTERS = 12_000
-MAX_PREVIOUS = 1_000
+MAX_EARLIER = 1_000
 MAX_TOPICS = 5
 HIGHEST_CONFIDENCE = 0.9
 
@@ -37,6 +37,16 @@ class Extracted(BaseModel):
     priority: Literal["low", "medium", "high"] | None = None
     loop_type: Literal["medication", "appointment", "reminder"] | None = None
     uses_previous: bool = False
+    _uses_turns: frozenset[int] = frozenset()
+
+    def ground(self, message: str, earlier: list[str]) -> bool:
+        """Find the turns that it leans on by its words: erasure cannot rest on the model's say."""
+        may_lean = self.uses_previous or shares_a_word(self.text, self.evidence)
+        used = turns_used(self.text, self.evidence, message, earlier if may_lean else [])
+        if used is None:
+            return False
+        self._uses_turns = used | {-1} if earlier and self.uses_previous else used
+        return True
 
 
 class Extraction(BaseModel):
@@ -47,12 +57,8 @@ class Extraction(BaseModel):
         """A reply that is all invention is asked for again, and not taken as "no facts"."""
         if not info.context or not self.statements:
             return self
-        message, previous = info.context["message"], info.context["previous_text"]
-        self.statements = [
-            found
-            for found in self.statements
-            if is_grounded(found.text, found.evidence, message, previous * found.uses_previous)
-        ]
+        message, earlier = info.context["message"], [t["text"] for t in info.context["earlier"]]
+        self.statements = [found for found in self.statements if found.ground(message, earlier)]
         if not self.statements:
             raise ValueError("No statement is borne out by the message.")
         return self
@@ -62,19 +68,24 @@ def extract(workspace: Workspace, utterance: Utterance) -> list[Statement]:
     message = prose.without_code(utterance.text, in_channel=utterance.session_kind == "channel")
     if not any(character.isalpha() for character in message):
         return []
-    previous = utterance.previous
     variables = {
         "message": _shortened(message),
         "speaker": utterance.speaker,
         "session_kind": utterance.session_kind,
         "reactions": utterance.reactions,
         "said_at": f"{utterance.at:%A} {utterance.at.isoformat(timespec='minutes')}",
-        "previous_author": previous and (previous.speaker or previous.role),
-        "previous_text": previous.text[-MAX_PREVIOUS:] if previous else "",
+        "earlier": [
+            {"author": _author(turn, utterance), "text": turn.text[-MAX_EARLIER:]}
+            for turn in utterance.earlier
+        ],
     }
     answer = ask(workspace, "prompts/capture.txt", variables, Extraction)
     statements = (_statement(found, utterance) for found in answer.statements)
     return list({statement.text.casefold(): statement for statement in statements}.values())
+
+
+def _author(turn: Turn, utterance: Utterance) -> str:
+    return (utterance.speaker or "the speaker") if turn.is_own else turn.speaker or turn.role
 
 
 def _shortened(message: str) -> str:
@@ -98,7 +109,7 @@ def _statement(found: Extracted, utterance: Utterance) -> Statement:
         repeat=schedule_of(text, at).repeat if is_loop and is_english(text) else "",
         priority=(found.priority or "medium") if is_loop else "",
         loop_type=(found.loop_type or "reminder") if is_loop else "",
-        uses_turns=frozenset([-1] if found.uses_previous and utterance.previous else []),
+        uses_turns=found._uses_turns,
     )
 
 

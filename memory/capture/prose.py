@@ -11,6 +11,7 @@ from memory.capture.words import DISCOURSE, GRAMMAR
 
 QUOTATION = "\N{OBJECT REPLACEMENT CHARACTER}"
 LONGEST_TITLE = 7
+LONGEST_ENDING = 2_000
 
 CONTROL = regex.compile(r"[\p{Cc}\p{Cs}--\n]", regex.VERSION1)
 ONE_COMMAND = regex.compile(r"\s?```(?:\w*\n)?([^`\n]{1,120})\n?```")
@@ -38,6 +39,10 @@ def sentences(text: str, *, in_channel: bool = False) -> list[str]:
         elif len(sentence) <= LONGEST_SENTENCE and not _is_attributed(sentence):
             own.append(sentence)
     return own
+
+
+def closing_sentences(text: str, count: int) -> list[str]:
+    return sentences(text[-LONGEST_ENDING:])[-count:]
 
 
 def own_words(text: str) -> str:
@@ -83,7 +88,7 @@ def _is_attributed(sentence: str) -> bool:
 
 def _leaves_own_voice(sentence: str, in_channel: bool) -> bool:
     start = sentence[:LONGEST_SENTENCE]
-    if _sets_a_scene(start):
+    if _sets_a_scene(start) or DISCOURSE["handing_over"].find(start):
         return True
     lead_in = LEAD_IN.match(start)
     if not lead_in or in_channel:

@@ -1,30 +1,29 @@
-"""Score a sentence for each kind of memo, by softmax regression over its meaning and grammar."""
+"""Softmax regressions over a text's meaning and wording, each fitted to a folder of `examples/`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from core.embeddings.providers import embedder_for
-from core.language import parse_grammar
-from memory.capture.local.features import features
+from memory.capture.local.features import grammar_features, word_features
 
 # The weights were fitted to this model's vectors, so they cannot follow MEMOTIDE_EMBEDDER.
 EMBEDDER = "local:Xenova/all-MiniLM-L6-v2"
 # Health never fades, so a fact that may well be about health is filed there.
 LEAST_HEALTH_SHARE = 0.25
-WEIGHTS = Path(__file__).with_name("weights.npz")
 
 
 @dataclass(frozen=True)
 class Scores:
-    """A probability for each label: a kind, "none", or "fact." and a type."""
+    """A probability for each label, such as "none", "goal" or "fact.health"."""
 
     by_label: dict[str, float]
 
-    def of(self, kind: str) -> float:
-        return sum(p for label, p in self.by_label.items() if label.partition(".")[0] == kind)
+    def of(self, *kinds: str) -> float:
+        return sum(p for label, p in self.by_label.items() if label.partition(".")[0] in kinds)
 
     def best(self, kinds: frozenset[str]) -> str:
         return max(sorted(kinds), key=self.of)
@@ -38,20 +37,53 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Model:
+class Weights:
     labels: list[str]
     rows: dict[str, int]
-    feature_weights: np.ndarray
-    vector_weights: np.ndarray
-
-    def score(self, names: set[str], vector: np.ndarray) -> Scores:
-        rows = sorted(self.rows[name] for name in names if name in self.rows)
-        logits = self.feature_weights[rows].sum(axis=0) + vector @ self.vector_weights
-        return Scores(dict(zip(self.labels, softmax(logits).tolist(), strict=True)))
+    of_features: np.ndarray
+    of_vector: np.ndarray
 
 
-def classify(text: str) -> Scores:
-    return load().score(features(parse_grammar(text)), embed(text))
+@dataclass(frozen=True)
+class Classifier:
+    name: str
+    examples: str
+    features: Callable[[str], set[str]]
+    embeds: bool = True
+
+    def score(self, text: str) -> Scores:
+        weights = self._weights
+        rows = sorted(weights.rows[name] for name in self.features(text) if name in weights.rows)
+        logits = weights.of_features[rows].sum(axis=0) + self.vector(text) @ weights.of_vector
+        return Scores(dict(zip(weights.labels, softmax(logits).tolist(), strict=True)))
+
+    def vector(self, text: str) -> np.ndarray:
+        return embed(text) if self.embeds else np.zeros(0, dtype=np.float32)
+
+    @property
+    def path(self) -> Path:
+        return Path(__file__).with_name("weights") / f"{self.name}.npz"
+
+    @cached_property
+    def _weights(self) -> Weights:
+        with np.load(self.path) as stored:
+            return Weights(
+                labels=stored["labels"].tolist(),
+                rows={name: row for row, name in enumerate(stored["features"].tolist())},
+                of_features=stored["of_features"].astype(np.float32),
+                of_vector=stored["of_vector"].astype(np.float32),
+            )
+
+
+# What a clause is: a kind of memo, nothing, or a request that gives a fact away ("aside").
+CLAUSES = Classifier("clauses", "clauses", grammar_features)
+# The same from its words alone, which spares most small talk a parse and a vector.
+GLANCE = Classifier("glance", "clauses", word_features, embeds=False)
+# What kind of memo the answer to an assistant's question would be.
+QUESTIONS = Classifier("questions", "questions", word_features)
+# Whether a reply answers a question at all.
+REPLIES = Classifier("replies", "replies", word_features)
+CLASSIFIERS = (CLAUSES, GLANCE, QUESTIONS, REPLIES)
 
 
 def embed(text: str) -> np.ndarray:
@@ -61,14 +93,3 @@ def embed(text: str) -> np.ndarray:
 def softmax(logits: np.ndarray) -> np.ndarray:
     raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return raised / raised.sum(axis=-1, keepdims=True)
-
-
-@cache
-def load() -> Model:
-    with np.load(WEIGHTS) as stored:
-        return Model(
-            labels=stored["labels"].tolist(),
-            rows={name: row for row, name in enumerate(stored["features"].tolist())},
-            feature_weights=stored["feature_weights"].astype(np.float32),
-            vector_weights=stored["vector_weights"].astype(np.float32),
-        )

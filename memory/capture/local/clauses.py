@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from core.language import parse_grammar
 from memory.capture.local.coordination import borrowed_subject
 from memory.capture.local.questions import asks
-from memory.capture.local.seams import may_have_seams, seams
+from memory.capture.local.seams import PAUSES, may_have_seams, seams
 from memory.capture.local.syntax import FINITE, SUBJECTS, is_time
 from memory.capture.local.trimming import punctuated, trimmed
-from memory.capture.words import CUES, GRAMMAR
+from memory.capture.words import CUES, DISCOURSE, GRAMMAR
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -45,16 +45,31 @@ def _opens_clause(piece: Span, current: Span, following: Span | None) -> bool:
         return False
     if _is_lead_in(_body(current)):
         return current[0].lower_ in REASONS and asks(body)
-    if asks(body) or (following is None and _is_afterthought(piece)):
+    if (
+        asks(body)
+        or _ends_by_asking(piece, current, following)
+        or (following is None and _is_afterthought(piece))
+    ):
         return True
     if _is_in_scope(current, joint) or _reverses(body) or (joint in REASONS and not _is_now(body)):
         return False
     if _gives_the_date(body):
         return False
     if _is_lead_in(body):
+        if joint == "and" and is_time(body[0]) and is_time(piece[0].nbor(-1)):
+            return False
         leads_next = joint in GRAMMAR["connectives"] or piece[0].nbor(-1).text != ","
         return leads_next and following is not None and all(map(_has_clause, (current, following)))
     return _has_clause(body) or _commands(body)
+
+
+def _ends_by_asking(piece: Span, current: Span, following: Span | None) -> bool:
+    """True of the end of "I'm vegan, snack ideas?", which has no verb to show that it asks."""
+    is_set_off = piece[0].nbor(-1).text in PAUSES and following is None
+    is_tag = piece.text.rstrip("?") in DISCOURSE["checking"]
+    return (
+        is_set_off and piece[-1].text == "?" and not is_tag and not asks(_body(current) or current)
+    )
 
 
 def _body(piece: Span) -> Span:

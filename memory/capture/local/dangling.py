@@ -26,9 +26,11 @@ def _dangles(token: Token) -> bool:
     if word in ("it", "its") and token.text != "IT":
         things = [n for n in _antecedents(token) if not is_companion(n.lemma_)]
         return not things and not _is_placeholder(token)
+    if word in ("mine", "ours") and token.i == 0:
+        return True
     if word in ("this", "that", "these", "those"):
         return _points(token)
-    if word in ("there", "here"):
+    if word == "there":
         return token.dep_ != "expl" and not any(n.pos_ == "PROPN" for n in _antecedents(token))
     return word in ("one", "ones") and _stands_for_a_noun(token) and not _antecedents(token)
 

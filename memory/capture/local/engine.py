@@ -8,7 +8,7 @@ from core.text import storable
 from memory.capture import prose
 from memory.capture.attributes import IMPORTANCE, described
 from memory.capture.local import english, foreign
-from memory.capture.local.classifier import Scores, classify, embed
+from memory.capture.local.classifier import CLAUSES, Scores, embed
 from memory.capture.local.grammar import KINDS, lacking_their_mark
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import GRAMMAR
@@ -24,7 +24,7 @@ def prepare() -> None:
 
 
 def extract(utterance: Utterance) -> list[Statement]:
-    if utterance.previous and prose.is_role_play(utterance.previous):
+    if any(map(prose.is_role_play, utterance.earlier[-2:])):
         return []
     sentences = prose.sentences(utterance.text, in_channel=utterance.session_kind == "channel")
     statements: list[Statement] = []
@@ -47,7 +47,7 @@ def describe(text: str, at: datetime, kind: str | None = None) -> Statement:
         fact_type = foreign.fact_type(start) if kind == "fact" else ""
         return Statement(text, kind, fact_type, IMPORTANCE[fact_type or kind])
     start = language.respell(start)
-    scores = classify(start)
+    scores = CLAUSES.score(start)
     kind = kind or _likeliest_kind(start, scores)
     fact_type = scores.fact_type if kind == "fact" else ""
     return replace(described(start, kind, fact_type, at), text=text)

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+import regex
+
+from core.language import parse_grammar
 from memory.capture.local.syntax import is_companion, is_time, owner_of, root_of, subject_of
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
@@ -13,7 +16,23 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 
-def features(doc: Doc) -> set[str]:
+WORD = regex.compile(r"[\w']+|\?")
+
+
+def word_features(text: str) -> set[str]:
+    """Without a parse."""
+    written = WORD.findall(text)
+    words = ["^", *("0" if word[0].isdigit() else word.lower() for word in written), "$"]
+    features = {f"length:{min(len(written) // 2, 8)}", f"start:{' '.join(words[1:3])}"}
+    features |= {f"word:{word}" for word in words} | {f"pair:{a} {b}" for a, b in pairwise(words)}
+    features |= {f"ending:{word[-3:]}" for word in words if len(word) > 4}
+    if any(word.istitle() and not word.startswith("I'") and word != "I" for word in written[1:]):
+        features.add("has:name")
+    return features
+
+
+def grammar_features(text: str) -> set[str]:
+    doc = parse_grammar(text)
     frame = _frame(doc)
     classes = list(_classes(doc))
     return {*_words(doc), *_structure(doc), frame, *classes, *(f"{frame}+{c}" for c in classes)}
@@ -21,6 +40,8 @@ def features(doc: Doc) -> set[str]:
 
 def _frame(doc: Doc) -> str:
     """Who the sentence is about, and in which tense."""
+    if doc.text.endswith("?"):
+        return "frame:question"
     root = root_of(doc)
     subject = subject_of(root)
     helper = next((child for child in root.lefts if child.dep_ in ("aux", "auxpass")), root)
@@ -28,7 +49,7 @@ def _frame(doc: Doc) -> str:
     if root.tag_ == "VBG":
         tense += "-ing"
     if subject is None:
-        return "frame:order"
+        return "frame:order" if root.tag_ in ("VB", "VBP") else "frame:fragment"
     owner = owner_of(subject)
     who = subject.lower_ if subject.pos_ == "PRON" else "my" if owner in ("my", "our") else "other"
     return f"frame:{who}:{tense}"
@@ -58,6 +79,8 @@ def _classes(doc: Doc) -> Iterator[str]:
     topics = [f"topic:{name}" for name, phrases in TOPICS.items() if phrases.find(text)]
     yield from topics or ["topic:none"]
     for token in doc:
+        if token.lower_ in ("my", "our"):
+            yield f"owns:{token.head.pos_}:{min(token.head.i - token.i, 3)}"
         if is_time(token):
             yield "has:time"
         elif token.pos_ in ("PROPN", "NUM"):

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING
 from memory.capture.local.dangling import dangling
 from memory.capture.local.questions import asks
 from memory.capture.local.syntax import (
-    NOUNS,
-    SUBJECTS,
     is_companion,
     is_time,
     owner_of,
@@ -16,7 +14,7 @@ from memory.capture.local.syntax import (
     subject_of,
 )
 from memory.capture.prose import QUOTATION
-from memory.capture.words import CUES, GRAMMAR, TOPICS
+from memory.capture.words import CUES, GRAMMAR
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -29,23 +27,32 @@ NOTHING: frozenset[str] = frozenset()
 
 
 def possible_kinds(doc: Doc, session_kind: str) -> frozenset[str]:
-    text = doc.text
-    if text.endswith("?") or asks(doc[:]) or QUOTATION in text or _is_fragment(doc):
+    if _is_question(doc) or QUOTATION in doc.text or _is_fragment(doc):
         return NOTHING
     kinds = _by_subject(doc, session_kind) & _by_references(doc, session_kind)
     kinds -= lacking_their_mark(doc) - (BETWEEN_PEOPLE if session_kind == "partner" else NOTHING)
-    return kinds & RULES if _is_unreal(doc) or _is_vague(doc) or _is_general(doc) else kinds
+    return kinds & RULES if is_unreal(doc) else kinds
+
+
+def is_request(doc: Doc) -> bool:
+    return _is_question(doc) or is_order(doc)
+
+
+def is_order(doc: Doc) -> bool:
+    root = root_of(doc)
+    return subject_of(root) is None and root.tag_ in ("VB", "VBP") and root.i < 6
+
+
+def _is_question(doc: Doc) -> bool:
+    return doc.text.endswith("?") or asks(doc[:])
 
 
 def lacking_their_mark(doc: Doc) -> frozenset[str]:
     """These kinds are kept for good, so a stray one is costly, and each has telling words."""
-    text, root = doc.text, root_of(doc)
-    is_bare_verb = subject_of(root) is None and root.tag_ in ("VB", "VBP")
-    is_order = is_bare_verb or GRAMMAR["orders"].opening(text)
+    text = doc.text
     refuses = CUES["refusal"].find(text) and GRAMMAR["speaker"].find(text)
     marks = {
-        "instruction": is_order or GRAMMAR["listener"].find(text) or CUES["manner"].find(text),
-        "boundary": refuses or CUES["limit"].find(text),
+        "boundary": refuses or CUES["limit"].find(text) or GRAMMAR["orders"].opening(text),
         "agreement": CUES["accord"].find(text),
         "experiment": CUES["trial"].find(text),
         "need": CUES["longing"].find(text),
@@ -55,20 +62,10 @@ def lacking_their_mark(doc: Doc) -> frozenset[str]:
 
 
 def _by_subject(doc: Doc, session_kind: str) -> frozenset[str]:
-    """Outside a channel, a sentence must be about the speaker or their people, or be an order."""
-    is_personal = GRAMMAR["speaker"].find(doc.text)
+    """In a channel, what leaves the speaker out is a note. Elsewhere, an order is not one."""
     if session_kind == "channel":
-        return KINDS if is_personal else frozenset({"note", "instruction"})
-    if is_personal:
-        is_joint = doc[0].lower_ in ("we", "our") or CUES["accord"].find(doc.text)
-        return KINDS if is_joint else KINDS - {"note"}
-    subjects = [token for token in doc if token.dep_ in SUBJECTS]
-    is_someone = (
-        t.pos_ == "PROPN" or (t.tag_ == "NN" and is_companion(t.lemma_)) for t in subjects
-    )
-    if any(is_someone) or CUES["of_the_living"].find(doc.text):
-        return frozenset({"fact", "event", "open_loop", "agreement"})
-    return frozenset({"instruction", "boundary", "open_loop", "agreement", "experiment"})
+        return KINDS if GRAMMAR["speaker"].find(doc.text) else frozenset({"note", "instruction"})
+    return KINDS - {"note"} if is_order(doc) else KINDS
 
 
 def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
@@ -83,9 +80,7 @@ def _by_references(doc: Doc, session_kind: str) -> frozenset[str]:
     if any(t.lower_ not in GRAMMAR["personal"] for t in loose) or GRAMMAR["leaning"].find(doc.text):
         return NOTHING
     about_partner = {"gratitude", "event"} if _speaks_of_a_partner(doc, session_kind) else set()
-    if loose:
-        return BETWEEN_PEOPLE | about_partner
-    return RULES | about_partner if GRAMMAR["listener"].find(doc.text) else KINDS
+    return BETWEEN_PEOPLE | about_partner if loose else KINDS
 
 
 def _speaks_of_a_partner(doc: Doc, session_kind: str) -> bool:
@@ -116,28 +111,9 @@ def _only_dates(token: Token) -> bool:
     return is_time(token) or (token.dep_ == "prep" and any(map(is_time, token.rights)))
 
 
-def _is_general(doc: Doc) -> bool:
-    """True of "Books can take us anywhere", which is about everybody."""
-    root = root_of(doc)
-    subject = subject_of(root)
-    if subject is None or subject.lower_ in ("i", "we") or owner_of(subject) == "my":
-        return False
-    is_potential = any(token.lower_ == "can" for token in root.lefts)
-    is_everybody = any(token.lower_ == "us" for token in doc) and root.tag_ != "VBD"
-    return (is_potential or is_everybody) and not is_companion(subject.lemma_)
-
-
-def _is_unreal(doc: Doc) -> bool:
+def is_unreal(doc: Doc) -> bool:
+    """True of "if I lived in Tokyo" and "I could move", but not of "could you" or "I'd like"."""
     root = root_of(doc)
     is_modal = any(t.lower_ in GRAMMAR["unreal_modals"] for t in root.lefts)
-    is_wish = root.lemma_ in GRAMMAR["wishes"]
-    return bool(GRAMMAR["conditions"].find(doc.text)) or (is_modal and not is_wish)
-
-
-def _is_vague(doc: Doc) -> bool:
-    """True of "I had an amazing experience", which names nothing."""
-    things = [t for t in doc if (t.pos_ in NOUNS or t.tag_ == "NN") and not is_time(t)]
-    has_object = any(thing.dep_ not in SUBJECTS for thing in things)
-    if not has_object or any(thing.lemma_ not in GRAMMAR["vague_nouns"] for thing in things):
-        return False
-    return not any(t.like_num for t in doc) and not any(p.find(doc.text) for p in TOPICS.values())
+    is_meant = root.lemma_ in GRAMMAR["wishes"] or _is_question(doc)
+    return bool(GRAMMAR["conditions"].opening(doc.text)) or (is_modal and not is_meant)

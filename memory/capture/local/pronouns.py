@@ -1,101 +1,129 @@
-"""Fill in a pronoun or a bare name when the clause before leaves no doubt about what it means."""
+"""Fill in a pronoun or a bare name when what was said before leaves no doubt about its meaning."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from core.language import parse_grammar
-from core.language.kinship import RELATIVES
+from core.language import parse_grammar, respell
+from memory.capture import prose
 from memory.capture.local.dangling import dangling
-from memory.capture.local.syntax import NOUNS, is_companion, is_time, owner_of, subject_of
+from memory.capture.local.people import Someone, people_in, possession
+from memory.capture.local.restatements import in_first_person
+from memory.capture.local.syntax import NOUNS, is_companion, is_time
+from memory.capture.local.trimming import punctuated
+from memory.capture.statements import Utterance
 from memory.capture.words import CUES, GRAMMAR
 
 if TYPE_CHECKING:
-    from spacy.tokens import Token
+    from spacy.tokens import Span, Token
 
 CONTRACTIONS = {"'s": "is", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
-OWNERS = {"i": "my", "we": "our"}
+CLAUSES_BACK = 3
+SENTENCES_A_TURN = 2
+THIS_MESSAGE = 0
+
+Resolved = tuple[str, frozenset[int]]
 
 
-def resolved(text: str, earlier: str) -> str:
-    """After "I have a sister", turn "She is a vet" into "My sister is a vet"."""
-    if not earlier:
-        return text
-    if opens_with_news(text) and (bearer := _bearer(text.split()[0], earlier)):
-        return f"{bearer.capitalize()} {text}"
-    if not GRAMMAR["third_person"].find(text):
-        return text
-    if not (loose := dangling(parse_grammar(text))):
-        return text
-    candidates = [noun for noun in parse_grammar(earlier) if _could_mean(loose[0], noun)]
-    name = _name(candidates[0]) if len(candidates) == 1 else ""
-    return _replaced(loose[0], name) if name else text
+def resolved(text: str, before: list[str], utterance: Utterance) -> Resolved:
+    """After "I have a sister", turn "She is a vet" into "My sister is a vet".
+
+    `before` are the message's earlier clauses. Also gives the turns whose words it took.
+    """
+    earlier = _said_before(before, utterance)
+    name, turns = "", set[int]()
+    if GRAMMAR["third_person"].find(text) and (loose := dangling(parse_grammar(text))):
+        if loose[0].lower_ == "it":
+            name, turns = _thing(loose[0], earlier)
+        elif loose[0].lower_ in GRAMMAR["personal"] or loose[0].lower_ in GRAMMAR["plural"]:
+            name, turns = _person(loose[0], earlier)
+        text = _replaced(loose[0], name) if name else text
+    elif CUES["milestone"].find(text) and not GRAMMAR["speaker"].opening(text):
+        first, _, rest = text.partition(" ")
+        name, turns = _introduced(first, earlier)
+        text = f"{name[0].upper()}{name[1:]} {rest}" if name else text
+    return text, frozenset(turns - {THIS_MESSAGE})
 
 
-def opens_with_news(text: str) -> bool:
-    """True of "Miso died", where the first word may be a name or a thing."""
-    return bool(CUES["milestone"].find(text)) and not GRAMMAR["speaker"].opening(text)
+def points_outside(text: str) -> bool:
+    return bool(dangling(parse_grammar(text)))
 
 
-def _bearer(name: str, earlier: str) -> str:
-    """After "My cat is called Miso", Miso is "my cat"."""
-    if name not in earlier[1:]:
-        return ""
-    doc = parse_grammar(earlier)
-    bearers = [noun for noun in doc if noun.tag_ == "NN" and is_companion(noun.lemma_)]
-    if len(bearers) != 1:
-        return ""
-    noun = bearers[0]
-    rest = (token.text for token in doc[noun.i + 1 :] if token.text not in GRAMMAR["naming"])
-    owner = owner_of(noun) or _acquirer(noun)
-    return f"{owner} {noun.text}" if next(rest, "") == name and owner in OWNERS.values() else ""
+def _said_before(clauses: list[str], utterance: Utterance) -> Iterator[tuple[int, str]]:
+    """Nearest first and in this speaker's voice, as far back as another person's turn."""
+    yield from ((THIS_MESSAGE, clause) for clause in reversed(clauses[-CLAUSES_BACK:]))
+    if len(clauses) > CLAUSES_BACK:
+        return
+    for back, turn in enumerate(reversed(utterance.earlier), start=1):
+        if turn.speaker:
+            return
+        sentences = prose.closing_sentences(turn.text, SENTENCES_A_TURN + 1)
+        for sentence in map(respell, reversed(sentences[-SENTENCES_A_TURN:])):
+            yield (
+                -back,
+                punctuated(sentence.rstrip(".!") or sentence)
+                if turn.is_own
+                else (in_first_person(sentence)),
+            )
+        if len(sentences) > SENTENCES_A_TURN:
+            return
 
 
-def _could_mean(pronoun: Token, noun: Token) -> bool:
-    if noun.pos_ not in NOUNS or noun.dep_ not in (
-        "nsubj",
-        "nsubjpass",
-        "dobj",
-        "pobj",
-        "poss",
-        "conj",
-    ):
-        return False
-    word = pronoun.lower_
-    if word in GRAMMAR["plural"]:
-        return noun.tag_ == "NNS" and pronoun.dep_ != "dobj"
-    if word in GRAMMAR["personal"]:
-        other_sex = "female" if word in ("he", "him", "his") else "male"
-        relative = RELATIVES.get(noun.lemma_.lower())
-        is_someone = is_companion(noun.lemma_) or (noun.pos_ == "PROPN" and noun.dep_ == "nsubj")
-        return is_someone and noun.tag_ != "NNS" and not (relative and relative.sex == other_sex)
-    # "It" can mean anything, unless it is being given a name, a number or a date.
+def _person(pronoun: Token, earlier: Iterator[tuple[int, str]]) -> tuple[str, set[int]]:
+    """The nearest sentence that mentions anyone must mention only one who fits."""
+    for turn, sentence in earlier:
+        doc = parse_grammar(sentence)
+        if pronoun.lower_ in GRAMMAR["plural"] and _has_plural_things(doc[:]):
+            break
+        if not (people := people_in(doc)):
+            continue
+        fitting = {person for person in people if _fits(pronoun, person)}
+        if len(fitting) != 1 or not str(person := fitting.pop()):
+            break
+        name, turns = ("", set[int]()) if person.relation else _introduced(person.name, earlier)
+        return name or str(person), {turn, *turns}
+    return "", set()
+
+
+def _has_plural_things(sentence: Span) -> bool:
+    plurals = [token for token in sentence if token.tag_ == "NNS" and not is_time(token)]
+    return any(not is_companion(token.lemma_) for token in plurals)
+
+
+def _fits(pronoun: Token, person: Someone) -> bool:
+    if pronoun.lower_ in GRAMMAR["plural"]:
+        return person.is_plural and pronoun.dep_ != "dobj"
+    other_sex = "female" if pronoun.lower_ in ("he", "him", "his") else "male"
+    return not person.is_plural and person.sex != other_sex
+
+
+def _introduced(name: str, earlier: Iterator[tuple[int, str]]) -> tuple[str, set[int]]:
+    """After "My cat is called Miso", Miso is "my cat Miso"."""
+    for turn, sentence in earlier:
+        if (start := sentence.lower().find(name.lower())) <= 0:
+            continue
+        # The tagger takes a name in lower case for any other word.
+        doc = parse_grammar(sentence[:start] + name + sentence[start + len(name) :])
+        for person in people_in(doc):
+            if person.relation and person.name == name:
+                return str(person), {turn}
+    return "", set()
+
+
+def _thing(it: Token, earlier: Iterator[tuple[int, str]]) -> tuple[str, set[int]]:
+    """ "It" can mean anything, unless it is being given a name, a make, a number or a date."""
     is_valued = any(
-        t.text[0].isdigit() or t.lower_ in ("called", "named") for t in pronoun.doc[1:5]
+        token.text[0].isdigit() or token.lower_ in ("called", "named") or token.pos_ == "PROPN"
+        for token in it.doc[1:5]
     )
-    is_dated = GRAMMAR["scheduling"].opening(pronoun.doc.text)
-    return word == "it" and pronoun.i == 0 and bool(is_valued or is_dated) and not is_time(noun)
-
-
-def _name(noun: Token) -> str:
-    """How the speaker would refer to it afresh, or "" if it is not theirs."""
-    if noun.tag_ == "NNS" and not is_companion(noun.lemma_):
-        return ""
-    before = [t.text for t in noun.lefts if t.dep_ == "compound" or t.lower_ in GRAMMAR["ranks"]]
-    after = [t.text for t in noun.rights if t.dep_ == "appos" and t.pos_ == "PROPN"]
-    phrase = " ".join([*before, noun.text, *after])
-    owner = owner_of(noun) or _acquirer(noun)
-    if owner in OWNERS.values():
-        return f"{owner} {phrase}"
-    return phrase if noun.pos_ == "PROPN" and noun.dep_ == "nsubj" and not owner else ""
-
-
-def _acquirer(noun: Token) -> str:
-    """The "my" that "I have a dog" implies."""
-    subject = subject_of(noun.head)
-    is_owned = noun.dep_ == "dobj" and noun.head.lemma_ in ("have", "get", "adopt")
-    is_denied = any(t.dep_ == "neg" or t.lower_ == "no" for t in noun.head.subtree)
-    return OWNERS.get(subject.lower_, "") if subject and is_owned and not is_denied else ""
+    turn, sentence = next(earlier, (THIS_MESSAGE, ""))
+    if it.i or not sentence or not (is_valued or GRAMMAR["scheduling"].opening(it.doc.text)):
+        return "", set()
+    nouns = [t for t in parse_grammar(sentence) if t.pos_ in NOUNS and t.dep_ != "compound"]
+    things = [noun for noun in nouns if not is_time(noun)]
+    name = possession(things[0]) if len(things) == 1 and things[0].tag_ != "NNS" else ""
+    return name, {turn} if name else set()
 
 
 def _replaced(pronoun: Token, name: str) -> str:

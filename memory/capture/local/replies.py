@@ -10,7 +10,6 @@ from memory.capture.local.trimming import trimmed
 from memory.capture.statements import Utterance
 from memory.capture.words import DISCOURSE
 
-LONGEST_TURN = 2_000
 AMOUNT = r"\d+(?:[.,:]\d+)?(?: ?(?:(?P<unit>mg|mcg|ml|g|kg|units)|[ap]m)\b)?"
 VALUE = regex.compile(rf"\b(?:(?P<weekday>{'|'.join(WEEKDAYS)})|{AMOUNT})", regex.IGNORECASE)
 NEW_VALUE = regex.compile(
@@ -25,18 +24,18 @@ def implied(utterance: Utterance, reply: str) -> str:
     if utterance.previous is None:
         return ""
     if (correction := NEW_VALUE.search(reply)) and DISCOURSE["correcting"].find(reply):
-        return _corrected(said_before(utterance), correction)
+        return _corrected(_said_before(utterance), correction)
     return (
-        said_before(utterance) if utterance.previous.role == "assistant" and _is_yes(reply) else ""
+        _said_before(utterance) if utterance.previous.role == "assistant" and _is_yes(reply) else ""
     )
 
 
-def said_before(utterance: Utterance) -> str:
+def _said_before(utterance: Utterance) -> str:
     """The end of the previous turn as this speaker would put it; "" if it was someone else's."""
     turn = utterance.previous
     if turn is None:
         return ""
-    sentences = [respell(text) for text in prose.sentences(turn.text[-LONGEST_TURN:])[-2:]]
+    sentences = [respell(text) for text in prose.closing_sentences(turn.text, 2)]
     if turn.role == "assistant":
         return restatement(sentences)
     return sentences[-1] if sentences and turn.is_own else ""

@@ -14,8 +14,18 @@ from memory.capture.words import DISCOURSE, GRAMMAR
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-FIRST_PERSON = {"your": "my", "yours": "mine", "yourself": "myself"}
-BE = {"are": "am", "'re": "'m", "were": "was"}
+SWAPPED = {
+    "your": "my",
+    "yours": "mine",
+    "yourself": "myself",
+    "i": "you",
+    "me": "you",
+    "my": "your",
+}
+BE = {
+    "you": {"are": "am", "'re": "'m", "were": "was"},
+    "i": {"am": "are", "'m": "'re", "was": "were"},
+}
 
 
 def restatement(sentences: list[str]) -> str:
@@ -30,6 +40,14 @@ def restatement(sentences: list[str]) -> str:
     tokens = list(parse_grammar(last))
     is_advice_or_choice = any(token.tag_ == "MD" or token.lower_ == "or" for token in tokens)
     return "" if is_advice_or_choice else regex.sub(r"\bany ", "", _as_statement(tokens))
+
+
+def in_first_person(sentence: str) -> str:
+    """Turn "What should I call you?" into "What should you call me?"."""
+    if not GRAMMAR["listener"].find(sentence) and not GRAMMAR["speaker"].find(sentence):
+        return sentence
+    text = "".join(_flipped(token) + token.whitespace_ for token in parse_grammar(sentence))
+    return text[0].upper() + text[1:]
 
 
 def _as_statement(tokens: list[Token]) -> str:
@@ -47,8 +65,9 @@ def _as_statement(tokens: list[Token]) -> str:
 
 def _flipped(token: Token) -> str:
     if token.lower_ == "you":
-        return "me" if token.dep_ in ("dobj", "pobj", "dative") else "I"
-    neighbours = token.doc[max(0, token.i - 1) : token.i + 2]
-    if token.lower_ in BE and any(neighbour.lower_ == "you" for neighbour in neighbours):
-        return BE[token.lower_]
-    return FIRST_PERSON.get(token.lower_, token.text)
+        is_object = token.dep_ in ("dobj", "pobj", "dative") or token.head.lemma_ == "call"
+        return "me" if is_object and token.head.i < token.i else "I"
+    for neighbour in token.doc[max(0, token.i - 1) : token.i + 2]:
+        if verb := BE.get(neighbour.lower_, {}).get(token.lower_):
+            return verb
+    return SWAPPED.get(token.lower_, token.text)

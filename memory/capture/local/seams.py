@@ -60,7 +60,10 @@ def _runs_on(token: Token) -> bool:
         return False
     if interrupts(token.doc[token.i :]):
         is_asking = any(word.lower_ in GRAMMAR["question_words"] for word in earlier)
-        return not is_asking and before.lower_ not in GRAMMAR["subjects"]
+        is_object = token.pos_ == "PRON" and before.pos_ == "VERB"
+        return not is_asking and not is_object and before.lower_ not in GRAMMAR["subjects"]
+    if token.lower_ in ("he", "she") and before.nbor(-1 if before.i else 0).lower_ == "called":
+        return True
     reports = any(word.lemma_ in GRAMMAR["reporting"] for word in earlier)
     return not reports and before.lemma_ not in GRAMMAR["clause_heads"] and _is_new_subject(token)
 

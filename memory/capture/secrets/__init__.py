@@ -3,13 +3,18 @@
 from collections.abc import Iterable
 
 from core.language.phrases import Phrases
-from memory.capture.secrets.named import named_values
+from memory.capture.secrets.named import NAMES, named_values
 from memory.capture.secrets.shapes import shaped_values
 from memory.capture.statements import Statement, Utterance
 
 
 def states_secret(text: str) -> bool:
     return any(shaped_values(text)) or any(named_values(text))
+
+
+def names_secret(text: str) -> bool:
+    """True of "What is your PIN?", whose answer is one however it is worded."""
+    return NAMES.within(text)
 
 
 def without_secrets(statements: Iterable[Statement], utterance: Utterance) -> list[Statement]:

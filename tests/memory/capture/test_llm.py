@@ -63,6 +63,45 @@ def test_a_yes_is_grounded_in_the_previous_turn(workspace, llm):
     assert (found.text, found.uses_turns) == ("I live in Lyon.", {-1})
 
 
+@pytest.mark.parametrize(
+    ("earlier", "message", "evidence", "text", "turns"),
+    [
+        (
+            ["I live in Leeds.", "How is Leeds?"],
+            "no that's wrong, its york",
+            "its york",
+            "I live in York.",
+            {-1, -2},
+        ),
+        (["Tabs or spaces?"], "tabs", "tabs", "Use tabs.", {-1}),
+        (
+            ["my brother arthur is in a care home", "How is Arthur?"],
+            "he died last night",
+            "he died last night",
+            "My brother Arthur died.",
+            {-1, -2},
+        ),
+        (["Where is Lyon?"], "I live in Lyon", "I live in Lyon", "I live in Lyon.", set()),
+    ],
+)
+def test_a_resolved_answer_leans_on_each_turn_that_it_takes_words_from(
+    workspace, llm, earlier, message, evidence, text, turns
+):
+    llm.script(answer({"evidence": evidence, "text": text, "kind": "fact"}))
+    *own, question = earlier
+    said_before = (*(Turn("user", each) for each in own), Turn("assistant", question))
+    [found] = said(workspace, message, earlier=said_before)
+    assert (found.text, found.uses_turns) == (text, turns)
+    assert all(each in llm.requests[0]["messages"][1]["content"] for each in earlier)
+
+
+def test_an_answer_does_not_ground_what_nobody_said(workspace, llm):
+    tabs = {"evidence": "tabs", "text": "Use tabs.", "kind": "instruction"}
+    llm.script(answer(tabs, tabs | {"text": "I write Haskell compilers with tabs."}))
+    found = said(workspace, "tabs", earlier=(Turn("assistant", "Tabs or spaces?"),))
+    assert [statement.text for statement in found] == ["Use tabs."]
+
+
 def test_a_memo_stays_in_chinese(workspace, llm):
     llm.script(answer({"evidence": "住在北京", "text": "我住在北京。", "kind": "fact"}))
     assert said(workspace, "对了，我住在北京")[0].text == "我住在北京。"

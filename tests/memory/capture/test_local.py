@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks.capture import CASES, run_cases
 from memory.capture import Turn, Utterance, describe
-from memory.capture.local import classifier, training, worth
+from memory.capture.local import classifier, training
 from memory.capture.local.engine import MAX_SENTENCES, extract
 
 WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=UTC)
@@ -207,9 +207,8 @@ def test_a_client_s_memo_is_described_but_not_reworded():
 
 def test_a_huge_message_costs_a_bounded_number_of_sentences(monkeypatch):
     seen = []
-    monkeypatch.setattr(
-        worth, "classify", lambda text: seen.append(text) or classifier.classify(text)
-    )
+    embed = classifier.embed
+    monkeypatch.setattr(classifier, "embed", lambda text: seen.append(text) or embed(text))
     filler = "".join(f"I counted to {n}. " for n in range(10_000))
     assert "I live in Oslo." in texts(f"{filler}I live in Oslo.")
     assert len(seen) <= MAX_SENTENCES
@@ -240,9 +239,10 @@ def test_the_sample_cases_meet_the_targets():
     assert np.mean(junk) <= 0.1
 
 
-def test_the_weights_were_fitted_to_the_present_examples():
-    with np.load(classifier.WEIGHTS) as stored:
-        assert stored["examples_digest"] == training.examples_digest()
+@pytest.mark.parametrize("fitted", classifier.CLASSIFIERS, ids=lambda fitted: fitted.name)
+def test_the_weights_were_fitted_to_the_present_examples(fitted):
+    with np.load(fitted.path) as stored:
+        assert stored["examples_digest"] == training.examples_digest(fitted)
 
 
 @pytest.mark.parametrize(
