@@ -1,7 +1,7 @@
 """How much of what is worth keeping capture finds, and how much junk it lets in.
 
-python -m benchmarks.capture [--misses] [CASES.tsv ...]
-python -m benchmarks.capture --locomo FILE [--seed N] [--sample 100]
+python -m benchmarks.capture [--misses]
+python -m benchmarks.capture --history FILE [--kinds instruction boundary] [--sample 100]
 
 With MEMOTIDE_LLM_MODEL set, `--workspace NAME` runs the LLM engine and counts its calls there.
 """
@@ -13,21 +13,25 @@ import os
 import random
 import statistics
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import django
 
 from memory import capture
-from memory.capture import Statement, Utterance
+from memory.capture import Statement, Turn, Utterance
 from memory.capture.local import engine as local
 
 CASES = Path(__file__).with_name("cases")
 SAID_AT = datetime(2023, 5, 24, 12, tzinfo=UTC)
+MAX_TURNS = 4
 
+Row = dict[str, str]
 Engine = Callable[[Utterance], list[Statement]]
 
 
@@ -44,10 +48,8 @@ class Outcome:
 
 
 def run_cases(path: Path, engine: Engine) -> list[Outcome]:
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     outcomes = []
-    for row in rows:
+    for row in _rows(path):
         utterance = Utterance(row["text"].replace("\\n", "\n"), SAID_AT, "Ana", row["session_kind"])
         outcomes.append(Outcome(row["expect"], row["text"], engine(utterance)))
     return outcomes
@@ -70,16 +72,40 @@ def report_cases(paths: list[Path], engine: Engine, show_misses: bool) -> None:
             print(f"  {miss.expected}: {miss.text} -> {found}")
 
 
-def report_locomo(path: Path, engine: Engine, seed: int, sample: int) -> None:
+def report_typed(paths: list[Path], engine: Engine, show_misses: bool) -> None:
+    """A row is right if a memo has its word, or if it has no word and makes no memo."""
+    for path in paths:
+        results: dict[str, list[bool]] = defaultdict(list)
+        for row in _rows(path):
+            texts = [statement.text for statement in engine(exchange(*row["text"].split(" || ")))]
+            is_right = row["word"].lower() in " ".join(texts).lower() if row["word"] else not texts
+            results[row["said_as"]].append(is_right)
+            if show_misses and not is_right:
+                print(f"  {row['text']} -> {texts}")
+        print(path.stem, *(f"{name} {_share(each)}" for name, each in results.items()), sep=" | ")
+
+
+def exchange(*turns: str) -> Utterance:
+    """The last turn, read after the others. "A: " marks the assistant's."""
+    earlier = tuple(
+        Turn("assistant", text[3:]) if text.startswith("A: ") else Turn("user", text)
+        for text in turns[:-1]
+    )
+    return Utterance(turns[-1], SAID_AT, "Ana", earlier=earlier)
+
+
+def report_history(path: Path, engine: Engine, kinds: list[str], seed: int, sample: int) -> None:
     """Print random memos beside their sources, to be read."""
     seconds: list[float] = []
     memos: list[tuple[Utterance, Statement]] = []
-    for utterance in _locomo_turns(path):
+    for utterance in history(path):
         started = time.process_time()
         memos += [(utterance, statement) for statement in engine(utterance)]
         seconds.append(time.process_time() - started)
-    for number, (source, memo) in enumerate(random.Random(seed).sample(memos, sample), start=1):
-        print(f"{number}. [{memo.kind}] {memo.text}\n     {source.at:%a %d %b %Y}: {source.text}")
+    chosen = [pair for pair in memos if not kinds or pair[1].kind in kinds]
+    for source, memo in random.Random(seed).sample(chosen, min(sample, len(chosen))):
+        print(f"[{memo.kind}] {memo.text}\n     {source.at:%a %d %b %Y}: {source.text[:600]!r}")
+    print(dict(Counter(memo.kind for _, memo in memos).most_common()))
     print(
         f"{len(memos)} memos from {len(seconds)} turns; a turn takes "
         f"{statistics.median(seconds) * 1000:.1f} ms of CPU at the median and "
@@ -87,15 +113,37 @@ def report_locomo(path: Path, engine: Engine, seed: int, sample: int) -> None:
     )
 
 
-def _locomo_turns(path: Path) -> Iterator[Utterance]:
-    for sample in json.loads(path.read_text("utf-8")):
-        conversation = sample["conversation"]
-        for name in (name for name, value in conversation.items() if isinstance(value, list)):
-            started = conversation[f"{name}_date_time"]
-            at = datetime.strptime(started, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
-            for turn in conversation[name]:
-                image = f" [image: {turn['blip_caption']}]" if turn.get("blip_caption") else ""
-                yield Utterance(" ".join(turn["text"].split()) + image, at, turn["speaker"])
+def history(path: Path) -> Iterator[Utterance]:
+    """Each person's turn in a file of LoCoMo's or BEAM's, with the turns before it."""
+    for entry in json.loads(path.read_text("utf-8")):
+        sessions = entry["sessions"].values() if "sessions" in entry else _locomo_sessions(entry)
+        for turns in sessions:
+            for number, turn in enumerate(turns):
+                if turn["role"] == "user":
+                    yield _utterance(turn, turns[max(0, number - MAX_TURNS) : number])
+
+
+def _utterance(turn: Row, before: list[Row]) -> Utterance:
+    speaker = turn.get("speaker", "")
+    earlier = tuple(
+        Turn(each["role"], each["text"], name if name != speaker else "")
+        for each in before
+        for name in [each.get("speaker", "")]
+    )
+    return Utterance(turn["text"], datetime.fromisoformat(turn["at"]), speaker, earlier=earlier)
+
+
+def _locomo_sessions(entry: dict[str, Any]) -> Iterator[list[Row]]:
+    conversation = entry["conversation"]
+    for name in (name for name, value in conversation.items() if isinstance(value, list)):
+        started = conversation[f"{name}_date_time"]
+        at = datetime.strptime(started, "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+        yield [turn | {"role": "user", "at": at.isoformat()} for turn in conversation[name]]
+
+
+def _rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def _share(results: list[bool]) -> str:
@@ -117,18 +165,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("cases", nargs="*", type=Path, default=sorted(CASES.glob("capture-*.tsv")))
     parser.add_argument("--misses", action="store_true", help="list the rows that went wrong")
     parser.add_argument("--workspace", help="use this workspace and the configured engine")
-    parser.add_argument("--locomo", type=Path, help="sample memos from a file in LoCoMo's format")
+    parser.add_argument("--history", type=Path, help="sample the memos of LoCoMo or BEAM")
+    parser.add_argument("--kinds", nargs="*", default=[], help="sample only these kinds")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--sample", type=int, default=100)
     arguments = parser.parse_args()
     engine = _engine(arguments.workspace)
-    if arguments.locomo:
-        report_locomo(arguments.locomo, engine, arguments.seed, arguments.sample)
+    if arguments.history:
+        report_history(arguments.history, engine, arguments.kinds, arguments.seed, arguments.sample)
     else:
-        report_cases(arguments.cases, engine, arguments.misses)
+        report_cases(sorted(CASES.glob("capture-*.tsv")), engine, arguments.misses)
+        report_typed(sorted(CASES.glob("typed-*.tsv")), engine, arguments.misses)
 
 
 if __name__ == "__main__":
