@@ -51,7 +51,8 @@ def _is_someone(token: Token) -> bool:
     is_person = is_companion(token.lemma_) or token.lemma_ in GRAMMAR["strangers"]
     following = token.doc[token.i + 1 : token.i + 2]
     qualifies = token.dep_ == "compound" and any(t.pos_ == "NOUN" for t in following)
-    return is_person and token.pos_ in NOUNS and not qualifies
+    is_noun = token.pos_ in NOUNS or (token.i > 0 and token.nbor(-1).tag_ == "PRP$")
+    return is_person and is_noun and not qualifies
 
 
 def _known_by(noun: Token) -> Someone:
