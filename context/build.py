@@ -10,6 +10,7 @@ from context.prompt.background import Background, EarlierThemes, load_background
 from context.prompt.compose import compose
 from context.prompt.offer import Material, offer_for
 from context.result import Context
+from context.retrieval.aim import Aim
 from context.retrieval.forgetting import forgetting_for
 from context.retrieval.gather import gather
 from context.retrieval.plan import plan_retrieval
@@ -79,6 +80,7 @@ def _build(turn: Turn, situation: Situation) -> Context:
         intent=intent,
         references=plan.references,
         curated=curated,
+        recall=gathered.recall,
         background=load_background(turn, intent.depth, gate, gathered.candidates, changes),
         surfacing=surfacing_for(turn, curated),
         guidance=gate.unavoided(effects.guidance),
@@ -92,7 +94,7 @@ def _build(turn: Turn, situation: Situation) -> Context:
     )
     cut = [item.source for item in (*offer.essential, *offer.summary, *offer.retrieved)]
     cut = [name for name in cut if isinstance(name, str) and name not in prompt.remembered]
-    degraded = [*deadline.degraded, *gathered.degraded, *gate.degraded]
+    degraded = [*deadline.degraded, *gathered.recall.degraded, *gate.degraded]
     return Context(
         turn=turn,
         intent=intent,
@@ -100,6 +102,7 @@ def _build(turn: Turn, situation: Situation) -> Context:
         surfacing=material.surfacing,
         candidates=gathered.candidates,
         shown=keep_fitted(curated, in_block=prompt.remembered, in_history=prompt.verbatim),
+        in_time_order=gathered.recall.aim == Aim.HISTORY or gathered.recall.only_last_time,
         unfetched=gathered.unfetched,
         background=_uncut(material.background, cut),
         guidance=[] if "corrections" in cut else material.guidance,

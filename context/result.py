@@ -28,6 +28,7 @@ class Context:
     surfacing: Surfacing
     candidates: list[Candidate]
     unfetched: int
+    in_time_order: bool
     shown: Curated
     background: Background
     guidance: list[str]
@@ -55,6 +56,10 @@ class Context:
         return [candidate.memo for candidate in self.shown.instructions]
 
     @property
+    def essentials(self) -> list[Memo]:
+        return [candidate.memo for candidate in self.shown.essentials]
+
+    @property
     def open_loops(self) -> list[Memo]:
         return [candidate.memo for candidate in self.shown.open_loops]
 
@@ -64,7 +69,10 @@ class Context:
 
     @property
     def recalled(self) -> list[Hit]:
-        return [candidate.hit for candidate in self.shown.recalled if candidate.hit]
+        shown = self.shown.recalled
+        if self.in_time_order:
+            shown = sorted(shown, key=lambda candidate: (candidate.message.at, candidate.item.pk))
+        return [candidate.hit for candidate in shown if candidate.hit]
 
     @cached_property
     def briefs(self) -> dict[str, str]:

@@ -5,9 +5,10 @@ from rest_framework import serializers
 
 from context.api import parts
 from context.result import Context
+from context.retrieval.candidates import Candidate
 from conversations.api.fields import AudienceField
 from conversations.api.person_serializers import MoodSerializer
-from memory.api.serializers import MemoSerializer, represent_memos
+from memory.api.serializers import TIME, MemoSerializer, represent_memos
 from memory.search.serializers import HitSerializer
 
 
@@ -33,6 +34,7 @@ class ContextSerializer(serializers.Serializer):
     surfacing = parts.SurfacingSerializer()
     references = parts.ReferenceSerializer(many=True)
     memos = MemosField(help_text="In rank order.")
+    essentials = MemosField(help_text="Allergies, medicines and the like, whatever the message.")
     recalled = HitSerializer(many=True)
     instructions = MemosField(help_text="Instructions and boundaries.")
     open_loops = MemosField(help_text="The most urgent first.")
@@ -47,8 +49,23 @@ class ContextSerializer(serializers.Serializer):
     degraded = parts.texts()
 
     def to_representation(self, instance: Context) -> dict[str, Any]:
-        memos = [*instance.memos, *instance.instructions, *instance.open_loops]
+        shown = {candidate.item.external_id: candidate for candidate in instance.shown.all_memos}
+        memos = represent_memos([c.memo for c in shown.values()], instance.turn.readers)
+        # Later words are held to this turn's time, switches and topics to avoid.
         self.represented = {
-            memo["id"]: memo for memo in represent_memos(memos, instance.turn.readers)
+            memo["id"]: memo | {"later": _later(shown[memo["id"]])} for memo in memos
         }
         return super().to_representation(instance)
+
+
+def _later(candidate: Candidate) -> list[dict[str, Any]]:
+    return [
+        {
+            "session": w.session,
+            "message": w.message,
+            "text": w.text,
+            "at": TIME.to_representation(w.at),
+        }
+        for w in candidate.later
+        if w.text
+    ]

@@ -7,8 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from context.curation import rank
+from context.curation import fill, rank
 from context.curation.gate import Gate
+from context.curation.later import later_words, replaced_texts
 from context.curation.llm import ask_picks
 from context.curation.outdated import Changes
 from context.retrieval.candidates import VETOES, Candidate, Reason, Slot
@@ -22,6 +23,7 @@ from playbooks.effects import Effects
 from playbooks.selectors import features_of
 
 MAX_OPEN_LOOPS = 10
+ALWAYS = (Reason.STANDING, Reason.ESSENTIAL)
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,16 @@ class Curated:
     """Each list is best first."""
 
     instructions: list[Candidate]
+    essentials: list[Candidate]
     open_loops: list[Candidate]
     memos: list[Candidate]
     recalled: list[Candidate]
+
+    @property
+    def all_memos(self) -> list[Candidate]:
+        """Each once: an essential that matches the message is in `memos` too."""
+        groups = (self.instructions, self.essentials, self.open_loops, self.memos)
+        return list(dict.fromkeys(candidate for group in groups for candidate in group))
 
 
 def curate(
@@ -44,17 +53,28 @@ def curate(
     for candidate in allowed:
         candidate.score = rank.score(candidate, turn.now)
     memos = _call_for_memos(turn, [c for c in allowed if c.is_memo], gathered, effects)
-    messages = _call_for_messages(turn, [c for c in allowed if not c.is_memo])
-    optional = [c for c in memos if c.slot == Slot.MEMO and c.kept and not c.is_standing]
+    called = [candidate for candidate in memos if candidate.kept]
+    essentials = _call_for_essentials(memos)
+    messages = _call_for_messages(turn, [c for c in allowed if not c.is_memo], gathered)
+    optional = [c for c in called if c.slot == Slot.MEMO and c.reason not in ALWAYS]
     ranked = _pick(turn, [*optional, *messages], deadline)
+    placed = _place(turn, [c for c in memos if c.slot == Slot.MEMO], ranked, effects)
+    recalled = _with_other_halves([c for c in ranked if not c.is_memo], gathered)
     instructions = [c for c in memos if c.slot == Slot.INSTRUCTION]
     loops = [c for c in memos if c.slot == Slot.OPEN_LOOP and c.kept]
-    return Curated(
+    curated = Curated(
         instructions=sorted(instructions, key=rank.instruction_order),
+        essentials=essentials,
         open_loops=_first(sorted(loops, key=rank.urgency), MAX_OPEN_LOOPS),
-        memos=_place(turn, [c for c in memos if c.slot == Slot.MEMO], ranked, effects),
-        recalled=_limit([c for c in ranked if not c.is_memo], gathered.limits),
+        memos=_with_called_essentials(placed, called, turn.max_memos),
+        recalled=_limit(recalled, gathered.limits),
     )
+    shown = [*curated.all_memos, *curated.recalled]
+    for candidate, words in later_words(turn, shown, gate).items():
+        candidate.later = words
+    for candidate, text in replaced_texts(turn, shown, gate).items():
+        candidate.replaces = text
+    return curated
 
 
 def mark_outdated(curated: Curated, changes: Changes) -> None:
@@ -85,16 +105,75 @@ def _call_for_memos(
             candidate.keep(reason)
     for candidate in rank.relevant_memos(turn, [c for c in memos if c.is_spare], effects):
         candidate.keep(Reason.RELEVANT)
-    for candidate in rank.nearest_memos(turn, memos):
+    called = sorted(memos, key=rank.memo_order)
+    room = turn.max_memos - sum(c.kept and c.slot == Slot.MEMO and not c.essential for c in memos)
+    nearest = (
+        [] if turn.is_staged else fill.nearest_memos(turn, memos, gathered.recall)[: max(0, room)]
+    )
+    for candidate in nearest:
         candidate.keep(Reason.NEAREST)
-    return sorted(memos, key=rank.memo_order)
+    return [candidate for candidate in called if candidate not in nearest] + nearest
 
 
-def _call_for_messages(turn: Turn, messages: list[Candidate]) -> list[Candidate]:
-    relevant = rank.relevant_messages(turn, messages)
-    for candidate in relevant:
-        candidate.keep(Reason.RELEVANT)
-    return relevant
+def _call_for_essentials(memos: list[Candidate]) -> list[Candidate]:
+    essentials, surplus = rank.essentials([candidate for candidate in memos if candidate.essential])
+    for candidate in essentials:
+        if not candidate.is_standing:
+            candidate.keep(Reason.ESSENTIAL)
+    for candidate in surplus:
+        if not candidate.kept:
+            candidate.drop(Reason.OVER_LIMIT)
+    return essentials
+
+
+def _with_called_essentials(
+    placed: list[Candidate], called: list[Candidate], limit: int
+) -> list[Candidate]:
+    """A program that reads only `memos` still finds the allergy that it asks about."""
+    memos = list(placed)
+    for place, candidate in enumerate(c for c in called if c.slot == Slot.MEMO):
+        if candidate.reason == Reason.ESSENTIAL and len(memos) < limit:
+            memos.insert(place, candidate)
+    return memos
+
+
+def _call_for_messages(
+    turn: Turn, messages: list[Candidate], gathered: Gathered
+) -> list[Candidate]:
+    messages = [
+        c for c in messages if c.item in gathered.recall.answers or not rank.is_echo(turn, c)
+    ]
+    if turn.is_staged:
+        called = rank.relevant_messages(turn, messages)
+    else:
+        called = fill.messages(turn, messages, gathered.recall)
+    for candidate in called:
+        if candidate.item in gathered.recall.last_time:
+            candidate.keep(Reason.LAST_TIME)
+        else:
+            is_relevant = candidate.relevance >= turn.stage.min_relevance
+            candidate.keep(Reason.RELEVANT if is_relevant else Reason.NEAREST)
+    return rank.linked_first(turn, called)
+
+
+def _with_other_halves(messages: list[Candidate], gathered: Gathered) -> list[Candidate]:
+    """An answer comes after its question, and stays out if that does."""
+    found = {candidate.item: candidate for candidate in gathered.candidates}
+    whole: list[Candidate] = []
+    for candidate in messages:
+        question = found.get(gathered.recall.questions.get(candidate.item))  # type: ignore[arg-type]
+        answer = found.get(gathered.recall.answers.get(candidate.item))  # type: ignore[arg-type]
+        if question and question.reason in VETOES:
+            candidate.drop(question.reason)
+            continue
+        candidate.question = candidate.question or question
+        if answer and answer.reason not in VETOES:
+            answer.question = answer.question or candidate
+        whole += [c for c in (question, candidate, answer) if c and c.reason not in VETOES]
+    for candidate in whole:
+        if not candidate.kept and candidate.reason not in VETOES:
+            candidate.keep(Reason.EXCHANGE)
+    return [candidate for candidate in dict.fromkeys(whole) if candidate.kept]
 
 
 def _pick(turn: Turn, candidates: list[Candidate], deadline: Deadline) -> list[Candidate]:

@@ -32,8 +32,8 @@ class Gate:
         return ["embedder"] if self._avoidance.degraded else []
 
     def vetoes(self, candidates: Sequence[Candidate]) -> dict[Candidate, Reason]:
-        """Those that must stay out, and why. Standing memos always pass."""
-        judged = [candidate for candidate in candidates if not candidate.is_standing]
+        """Those that must stay out, and why. Standing memos, allergies and medicines pass."""
+        judged = [c for c in candidates if not (c.is_standing or c.is_vital)]
         avoided = self._avoidance.touched_by([candidate.item for candidate in judged])
         vetoes = {
             candidate: reason

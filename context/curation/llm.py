@@ -8,7 +8,7 @@ from context.retrieval.candidates import Candidate
 from core.llm import ask
 from core.models import Workspace
 
-EACH_KIND = 20
+EACH_KIND = 40
 EXCERPT = 500
 
 

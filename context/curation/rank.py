@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from context.retrieval.candidates import Candidate, Reason
+from context.retrieval.candidates import Candidate, Essential, Reason
 from context.retrieval.fetch_requests import FetchRequest, concerns
-from context.retrieval.recallable import is_present
-from context.turn.cues import CUES
 from context.turn.turn import Turn
 from memory.models import Memo
 from playbooks.effects import Effects
@@ -14,13 +12,19 @@ from playbooks.selectors import features_of
 
 STRENGTH, RECENCY, IMPORTANCE, REQUESTED = 0.12, 0.1, 0.05, 0.5
 HALF_LIFE = timedelta(days=30)
-NEAREST, NEAREST_RELEVANCE = 3, 0.2
+MOST_ESSENTIALS = {
+    Essential.ALLERGY: 10,
+    Essential.MEDICINE: 8,
+    Essential.CONDITION: 4,
+    Essential.DEATH: 2,
+    Essential.NAME: 1,
+}
 PRIORITIES = {"high": 0, "low": 2}
 
 
 def score(candidate: Candidate, at: datetime) -> float:
     if not isinstance(memo := candidate.item, Memo):
-        return candidate.hit.score if candidate.hit else 0
+        return candidate.match
     return (
         candidate.relevance
         + STRENGTH * memo.strength_at(at).value
@@ -54,27 +58,37 @@ def requested_memos(
         yield from ((candidate, request.reason) for candidate in matching[: request.limit])
 
 
-def nearest_memos(turn: Turn, memos: Sequence[Candidate]) -> list[Candidate]:
-    """ "What's my job?" has no word of "I teach chemistry", and is too short to mean much."""
-    if turn.stage_number is not None or not CUES["asks_about_own_life"].within(turn.text):
-        return []
-    own = [candidate for candidate in memos if is_present(turn, candidate.memo.person_id)]
-    if any(candidate.relevance >= turn.stage.min_relevance for candidate in own):
-        return []
-    near = [c for c in own if c.is_spare and c.relevance >= NEAREST_RELEVANCE]
-    return sorted(near, key=lambda candidate: -candidate.relevance)[:NEAREST]
+def essentials(memos: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that go in, by sort and then the latest first, and those that are too many."""
+    latest = sorted(
+        memos, key=lambda c: (not c.memo.pinned, -c.memo.last_reinforced_at.timestamp())
+    )
+    chosen, surplus = [], []
+    for sort, limit in MOST_ESSENTIALS.items():
+        of_sort = [candidate for candidate in latest if candidate.essential == sort]
+        chosen += of_sort[:limit]
+        surplus += of_sort[limit:]
+    return chosen, surplus
 
 
 def relevant_messages(turn: Turn, messages: Sequence[Candidate]) -> list[Candidate]:
-    """In search's order, but with the reflections that are linked to this session first."""
     floor = turn.stage.min_relevance
-    relevant = [c for c in messages if c.relevance >= floor and not _is_echo(turn, c)]
-    return sorted(relevant, key=lambda c: (not _is_linked(turn, c), -c.score))
+    return sorted(
+        (c for c in messages if c.matched and c.relevance >= floor), key=lambda c: -c.match
+    )
+
+
+def linked_first(turn: Turn, messages: Sequence[Candidate]) -> list[Candidate]:
+    """Reflections that are linked to this session go before all else."""
+    return sorted(messages, key=lambda candidate: not _is_linked(turn, candidate))
 
 
 def memo_order(candidate: Candidate) -> tuple[float, ...]:
     if candidate.reason == Reason.RECENT:
         return 2, -candidate.memo.last_reinforced_at.timestamp()
+    if candidate.reason == Reason.OVERVIEW:
+        # They keep the overview's order, in which the subjects take turns.
+        return 1, -1 - REQUESTED
     bonus = REQUESTED if candidate.reason in (Reason.FAVOURED, Reason.PLANNED) else 0
     return int(not candidate.is_standing), -candidate.score - bonus
 
@@ -101,7 +115,7 @@ def instruction_order(candidate: Candidate) -> tuple[float, ...]:
     )
 
 
-def _is_echo(turn: Turn, candidate: Candidate) -> bool:
+def is_echo(turn: Turn, candidate: Candidate) -> bool:
     """The same question, asked before, is a perfect match that answers nothing."""
     return candidate.item.text == turn.text and turn.text.endswith(("?", "？"))
 

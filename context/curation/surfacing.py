@@ -52,6 +52,7 @@ def surfacing_for(turn: Turn, curated: Curated) -> Surfacing:
 def _evidence(curated: Curated, floor: float) -> int:
     """Earlier occasions. A memo and its message are one, so the two counts are not added."""
     said = [c for c in curated.recalled if c.message.role == Message.Role.USER]
+    said = [candidate for candidate in said if candidate.relevance >= floor]
     noted = [c.memo for c in curated.memos if c.relevance >= floor and c.reason != Reason.PROBE]
     # The history of a shared memo stays with those who may see its sources.
     return max(len(said), sum(1 if memo.is_shared else memo.reinforcement_count for memo in noted))

@@ -12,6 +12,9 @@ class Item:
     tokens: int
     section: str = ""
     source: object = None
+    heading: str = ""
+    """Within its section. Items that share one are shown together, by their `order`."""
+    order: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,13 @@ class Offer:
     retrieved: Sequence[Item] = ()
     # Only if there is room for all else.
     spare: Sequence[Item] = ()
-    # Paid once, by the first item of a section.
+    retrieved_limit: float = float("inf")
+    # Paid once, by the first item of a section or under a heading.
     headings: Mapping[str, int] = field(default_factory=dict)
+    # An item goes in only with the one that it needs.
+    needs: Mapping[Item, Item] = field(default_factory=dict)
+    # Those that an item makes needless, and that cost nothing beside it.
+    covers: Mapping[Item, Sequence[Item]] = field(default_factory=dict)
 
 
 class TooSmall(Exception):
@@ -36,20 +44,27 @@ class TooSmall(Exception):
 
 
 class _Prompt:
-    def __init__(self, headings: Mapping[str, int]) -> None:
-        self.items: dict[Item, None] = {}
+    def __init__(self, offer: Offer) -> None:
+        self.items: dict[Item, int] = {}
         self.tokens = 0
-        self._unpaid = dict(headings)
+        self._offer = offer
+        self._unpaid = dict(offer.headings)
+        self._covered: set[Item] = set()
 
     def add(self, item: Item, limit: float) -> bool:
-        if item in self.items:
-            return True
-        cost = item.tokens + self._unpaid.get(item.section, 0)
-        if self.tokens + cost > limit:
+        new = [i for i in (self._offer.needs.get(item), item) if i and i not in self.items]
+        paying = [i for i in new if i not in self._covered]
+        covered = {other for i in paying for other in self._offer.covers.get(i, ())}
+        headings = {name for i in paying for name in (i.section, i.heading)}
+        cost = sum(i.tokens for i in paying) + sum(self._unpaid.get(name, 0) for name in headings)
+        cost -= sum(self.items.get(other, 0) for other in covered)
+        if new and self.tokens + cost > limit:
             return False
-        self.items[item] = None
+        self.items |= {other: 0 for other in covered if other in self.items}
+        self.items |= {i: i.tokens if i in paying else 0 for i in new}
         self.tokens += cost
-        self._unpaid.pop(item.section, None)
+        self._covered |= covered
+        self._unpaid |= dict.fromkeys(headings, 0)
         return True
 
     def add_each(self, items: Iterable[Item], limit: float) -> None:
@@ -64,7 +79,7 @@ class _Prompt:
 
 def fit(offer: Offer, budget: int, *, history_share: float) -> list[Item]:
     """The items that go in, most needed first."""
-    prompt = _Prompt(offer.headings)
+    prompt = _Prompt(offer)
     prompt.add_each(offer.required, float("inf"))
     if prompt.tokens > budget:
         raise TooSmall(prompt.tokens)
@@ -80,7 +95,8 @@ def _share_the_rest(prompt: _Prompt, offer: Offer, budget: int, share: float) ->
     prompt.add_each(offer.summary, share)
     prompt.add_run(offer.older, share)
     verbatim = {item.source for item in offer.older if item in prompt.items}
-    prompt.add_each((item for item in offer.retrieved if item.source not in verbatim), budget)
+    retrieved = (item for item in offer.retrieved if item.source not in verbatim)
+    prompt.add_each(retrieved, min(budget, prompt.tokens + offer.retrieved_limit))
     prompt.add_each(offer.summary, budget)
     prompt.add_run(offer.older, budget)
     prompt.add_each(offer.spare, budget)

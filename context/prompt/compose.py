@@ -9,7 +9,6 @@ from context.prompt.lines import block
 from conversations.models import Message
 from core.errors import Unprocessable
 from core.tokens import REPLY_OVERHEAD, count_message_tokens
-from memory.models import Memo
 
 PARTS = ("required", "recent", "essential", "summary", "older", "retrieved")
 
@@ -52,7 +51,8 @@ def _assemble(offer: Offer, items: list[Item], system: str, budget: int) -> Prom
     spoken = [*history, *(i for i in offer.required if not i.section and i.source != "system")]
     said = set(verbatim)
     remembered = [item for item in items if item.section and item.source not in said]
-    shown = _each_text_once(remembered)
+    needless = _needless(offer, remembered)
+    shown = [item for item in remembered if item not in needless]
     memory = block(shown)
     opening = "\n\n".join(filter(None, [system, memory]))
     tokens = REPLY_OVERHEAD + sum(item.tokens for item in spoken)
@@ -63,22 +63,16 @@ def _assemble(offer: Offer, items: list[Item], system: str, budget: int) -> Prom
         items=shown,
         tokens=tokens + (count_message_tokens(opening) if opening else 0),
         budget=budget,
-        parts=_parts(offer, items),
+        parts=_parts(offer, [item for item in items if item not in needless]),
         remembered={item.source for item in remembered},
         verbatim=verbatim,
     )
 
 
-def _each_text_once(items: list[Item]) -> list[Item]:
-    """A memo often has the very words of its message."""
-    noted = {(i.source.person_id, i.source.text) for i in items if isinstance(i.source, Memo)}
-    return [
-        item
-        for item in items
-        if item.section != "recalled"
-        or not isinstance(item.source, Message)
-        or (item.source.person_id, item.source.text) not in noted
-    ]
+def _needless(offer: Offer, items: list[Item]) -> set[Item]:
+    """Only an item that is itself shown can stand in for another."""
+    covered = {other for item in items for other in offer.covers.get(item, ())}
+    return {other for item in items if item not in covered for other in offer.covers.get(item, ())}
 
 
 def _parts(offer: Offer, items: list[Item]) -> dict[str, int]:
@@ -86,5 +80,7 @@ def _parts(offer: Offer, items: list[Item]) -> dict[str, int]:
     part_of |= dict.fromkeys(offer.spare, "essential")
     unpaid, tokens = dict(offer.headings), Counter(dict.fromkeys(PARTS, 0))
     for item in items:
-        tokens[part_of[item]] += item.tokens + unpaid.pop(item.section, 0)
+        tokens[part_of[item]] += (
+            item.tokens + unpaid.pop(item.section, 0) + unpaid.pop(item.heading, 0)
+        )
     return dict(tokens)

@@ -1,7 +1,9 @@
 """Renders each part of a prompt from its template, as an item with a size."""
 
-from datetime import datetime
-from functools import cache
+import re
+from dataclasses import replace
+from datetime import UTC, date, datetime, time
+from functools import cache, lru_cache
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -9,7 +11,11 @@ from django.template.loader import render_to_string
 from context.prompt.ages import age_in_words
 from context.prompt.budget import Item
 from context.retrieval.candidates import Candidate, Slot
+from context.turn.turn import Turn
+from conversations.models import Person
+from core.templatetags.prompts import as_json
 from core.tokens import count_tokens
+from memory.overview import SUBJECTS, subject_of
 
 SECTIONS = {
     Slot.INSTRUCTION: "instructions",
@@ -19,6 +25,8 @@ SECTIONS = {
     Slot.OTHER_SESSION: "recalled",
     Slot.REFLECTION: "reflections",
 }
+# Any other name is quoted, so that it cannot pass for the assistant or for a sentence.
+BARE_NAME = re.compile(r"(?!(?i:you)$)[\w.@-]{1,40}")
 
 
 def render(name: str, **variables: Any) -> str:
@@ -33,37 +41,84 @@ def part(section: str, **variables: Any) -> list[Item]:
     return [_item(section, text, section)] if text else []
 
 
-def line(candidate: Candidate, at: datetime, scope: str | None) -> Item:
-    elsewhere = candidate.item.scope if candidate.item.scope != scope else ""
-    if candidate.is_memo:
-        memo = candidate.memo
-        due = _time(memo.due_at, at) if memo.due_at else None
-        said = _time(memo.last_reinforced_at, at)
-        text = render("memo", memo=memo, said=said, due=due, elsewhere=elsewhere)
-    else:
-        text = render(
-            "message",
-            message=candidate.message,
-            text=candidate.text,
-            slot=candidate.slot,
-            elsewhere=elsewhere,
-            said=_time(candidate.message.at, at),
-            outdated=candidate.hit and candidate.hit.outdated,
-            changes=candidate.changes,
-        )
-    return _item(SECTIONS[candidate.slot], text, candidate.item)
+def memo_line(turn: Turn, candidate: Candidate, *, section: str, unnamed: Person | None) -> Item:
+    """`unnamed` is the person whose words need no name, since all the words are theirs."""
+    memo = candidate.memo
+    text = render(
+        "memo",
+        memo=memo,
+        said=_time(memo.last_reinforced_at, turn.at),
+        due=_time(memo.due_at, turn.at) if memo.due_at else None,
+        is_named=memo.person != unnamed,
+        replaces=candidate.replaces,
+        **_shared(turn, candidate),
+    )
+    line = _item(section, text, memo)
+    if turn.asks_for_overview and section == "memos":
+        subject = subject_of(memo)
+        return replace(line, heading=f"{subject.capitalize()}:", order=(SUBJECTS.index(subject),))
+    return line
+
+
+def message_line(turn: Turn, candidate: Candidate, text: str, began: datetime) -> Item:
+    """`began` is when the first recalled message of its session was said that day."""
+    message = candidate.message
+    name = message.person.name if message.person else ""
+    line = render(
+        "message",
+        message=message,
+        text=text,
+        speaker=name if BARE_NAME.fullmatch(name) else as_json(name),
+        outdated=candidate.hit and candidate.hit.outdated,
+        changes=candidate.changes,
+        **_shared(turn, candidate),
+    )
+    day = message.at.astimezone(turn.at.tzinfo).date()
+    return Item(
+        line,
+        count_tokens(f"{line}\n"),
+        SECTIONS[candidate.slot],
+        message,
+        heading=_day_heading(day, turn.at.date(), candidate.slot == Slot.THIS_SESSION),
+        order=(began.timestamp(), message.session_id or 0, message.at.timestamp(), message.pk),
+    )
 
 
 def block(items: list[Item]) -> str:
     sections: dict[str, list[str]] = {}
-    for item in items:
-        sections.setdefault(item.section, []).append(item.text)
+    headings: dict[str, str] = {}
+    for item in sorted(items, key=lambda item: item.order):
+        lines = sections.setdefault(item.section, [])
+        if item.heading != headings.get(item.section, ""):
+            lines.append(item.heading)
+        headings[item.section] = item.heading
+        lines.append(item.text)
     return render("block", **{name: "\n".join(lines) for name, lines in sections.items()})
 
 
 @cache
 def heading_tokens(section: str) -> int:
     return count_tokens(render("block", **{section: " "}) + "\n")
+
+
+@lru_cache(maxsize=1024)
+def _day_heading(day: date, today: date, is_this_session: bool) -> str:
+    age = age_in_words(*(datetime.combine(each, time(), UTC) for each in (day, today)))
+    return render(
+        "day", day=f"{day:%a} {day.isoformat()}", age=age, is_this_session=is_this_session
+    )
+
+
+def _shared(turn: Turn, candidate: Candidate) -> dict[str, Any]:
+    item = candidate.item
+    owner = item.person.name if candidate.later and item.person else ""
+    return {
+        "elsewhere": item.scope if item.scope != turn.readers.scope else "",
+        "later": [
+            {"text": w.text, "by": w.person if w.person != owner else "", **_time(w.at, turn.at)}
+            for w in candidate.later
+        ],
+    }
 
 
 def _item(section: str, text: str, source: object) -> Item:

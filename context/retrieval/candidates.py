@@ -1,6 +1,7 @@
 """Everything that a turn considered, and what became of it."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from django.db import models
@@ -22,11 +23,40 @@ class Slot(StrEnum):
     REFLECTION = "reflection"
 
 
+class Essential(StrEnum):
+    ALLERGY = "allergy"
+    MEDICINE = "medicine"
+    CONDITION = "condition"
+    DEATH = "death"
+    NAME = "name"
+
+    @property
+    def is_vital(self) -> bool:
+        """A reply that ignores it could do harm, so it passes every veto."""
+        return self in (Essential.ALLERGY, Essential.MEDICINE)
+
+
+@dataclass(frozen=True)
+class LaterWords:
+    """What a later link leads to. `text` is empty if this turn may not quote it."""
+
+    pk: int
+    person: str
+    session: str | None
+    message: str
+    text: str
+    at: datetime
+
+
 class Reason(models.TextChoices):
     STANDING = "standing", "Goes in at every turn"
+    ESSENTIAL = "essential", "Is one of the person's essentials"
     DUE = "due", "Is due soon"
     RELEVANT = "relevant", "Matches the message"
-    NEAREST = "nearest", "Comes nearest to a question about their own life"
+    NEAREST = "nearest", "Is among the nearest to the message"
+    EXCHANGE = "exchange", "Is the question or the answer of a recalled message"
+    LAST_TIME = "last_time", "Was said last time"
+    OVERVIEW = "overview", "Is in the overview that they asked for"
     RECENT = "recent", "Is recent, and there is no message to match"
     FAVOURED = "favoured", "Suits the question, the mode, the emotion or the playbook"
     PLANNED = "planned", "Is called for by a reference or the plan"
@@ -57,7 +87,19 @@ class Candidate:
     score: float = 0.0
     reason: Reason = Reason.IRRELEVANT
     kept: bool = False
+    essential: Essential | None = None
+    matched: bool = False
+    """Search ranked it for its own sake, and not only as another's neighbour."""
+    question: "Candidate | None" = None
+    """The message without which this one would mislead."""
     changes: list[Change] = field(default_factory=list)
+    later: list[LaterWords] = field(default_factory=list)
+    replaces: str = ""
+
+    @property
+    def match(self) -> float:
+        """Search's score."""
+        return self.hit.score if self.hit else 0.0
 
     @property
     def memo(self) -> Memo:
@@ -82,6 +124,10 @@ class Candidate:
     @property
     def is_standing(self) -> bool:
         return self.reason == Reason.STANDING
+
+    @property
+    def is_vital(self) -> bool:
+        return self.essential is not None and self.essential.is_vital
 
     @property
     def is_spare(self) -> bool:

@@ -63,7 +63,7 @@ DIET = ("allergy", "allergic", "intolerant", "coeliac", "celiac", "vegan", "vege
 
 # What these questions need shares neither words nor meaning with them.
 BY_CUE = {
-    "asks_what_is_known": FetchRequest((Kind.FACT, Kind.GOAL), limit=10),
+    "asks_what_is_known": OPEN_LOOPS,
     "asks_what_to_eat": FetchRequest((Kind.FACT,), limit=5, topics=DIET),
 }
 

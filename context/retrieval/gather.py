@@ -1,10 +1,10 @@
 """Gathers a turn's candidates from every source, each once and with its relevance."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from context.retrieval import recallable
 from context.retrieval.candidates import Candidate, Slot, slot_of
+from context.retrieval.essentials import fetch_essentials
 from context.retrieval.fetch_requests import (
     FetchRequest,
     asked_for,
@@ -13,7 +13,9 @@ from context.retrieval.fetch_requests import (
     fetch_requested,
     most_recent,
 )
+from context.retrieval.overview import fetch_overview
 from context.retrieval.plan import RetrievalPlan
+from context.retrieval.recall import Recall, recall_for
 from context.retrieval.standing import fetch_standing
 from context.turn.intent import Depth
 from context.turn.turn import Turn
@@ -21,10 +23,9 @@ from conversations.models import Message, Session
 from core.errors import Unavailable
 from memory.loops.timing import as_of
 from memory.models import Memo
-from memory.search import Hit, Query, memo_relevance, search
+from memory.search import memo_relevance
 from playbooks.effects import Effects
 
-HITS_OF_EACH_TYPE = 20
 FROM_THIS_SESSION = 5
 REFLECTIONS = 3
 
@@ -34,9 +35,9 @@ class Gathered:
     candidates: list[Candidate]
     requests: list[FetchRequest]
     limits: dict[Slot, int]
-    degraded: list[str]
     unfetched: int
     """Standing memos that ranked too low to be loaded."""
+    recall: Recall
 
 
 def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> Gathered:
@@ -45,19 +46,21 @@ def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> G
     with_due = depth.leaves_session and turn.switches.cross_session_recall
     fetched, unfetched = fetch_standing(turn, with_due=with_due)
     if depth.leaves_session:
+        fetched += fetch_overview(turn) if turn.asks_for_overview else []
         fetched += [*fetch_requested(turn, requests), *fetch_for_playbook(turn, effects)]
     found: dict[Memo | Message, Candidate] = {}
     for candidate in fetched:
         found.setdefault(candidate.item, candidate)
-    degraded: list[str] = []
-    if query := _query(turn, depth, other_sessions=limits[Slot.OTHER_SESSION] > 0):
-        texts = [turn.text, *plan.queries]
-        for text in texts:
-            hits = search(turn.readers, replace(query, text=text))
-            degraded += hits.degraded
-            _merge(found, hits, turn.session)
-        degraded += [] if degraded else _rate_unmatched(found, texts)
-    return Gathered(_as_of_now(turn, found.values()), requests, limits, degraded, unfetched)
+    recall = recall_for(turn, depth, plan.queries, other_sessions=limits[Slot.OTHER_SESSION] > 0)
+    _merge(found, recall, turn.session)
+    if recall.texts and not recall.degraded:
+        recall = replace(recall, degraded=_rate_unmatched(found, recall.texts))
+    for candidate in fetch_essentials(turn, depth):
+        known = found.get(candidate.item, candidate)
+        found[candidate.item] = replace(known, essential=candidate.essential)
+    if not turn.is_staged and depth.leaves_session and recall.is_wide:
+        limits = {Slot.REFLECTION: REFLECTIONS}
+    return Gathered(_as_of_now(turn, found.values()), requests, limits, unfetched, recall)
 
 
 def _as_of_now(turn: Turn, candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -91,29 +94,12 @@ def _limits(turn: Turn, plan: RetrievalPlan) -> dict[Slot, int]:
     }
 
 
-def _query(turn: Turn, depth: Depth, *, other_sessions: bool) -> Query | None:
-    has_older = turn.history.recall_up_to is not None
-    if not turn.text or not (depth.leaves_session or (depth == Depth.MINIMAL and has_older)):
-        return None
-    return Query(
-        text=turn.text,
-        limit=max(HITS_OF_EACH_TYPE, turn.max_memos),
-        limit_per_type=True,
-        types=("message", "memo") if depth.leaves_session else ("message",),
-        at=turn.at,
-        person=turn.speaker,
-        messages=recallable.recallable_messages(turn, depth, other_sessions=other_sessions),
-        memos=recallable.recallable_memos(turn),
-    )
-
-
-def _merge(
-    found: dict[Memo | Message, Candidate], hits: Sequence[Hit], session: Session | None
-) -> None:
-    for hit in hits:
-        known = found.get(hit.item) or Candidate(hit.item, _slot(hit.item, session))
-        if known.hit is None or hit.relevance > known.relevance:
-            found[hit.item] = replace(known, hit=hit, relevance=hit.relevance)
+def _merge(found: dict[Memo | Message, Candidate], recall: Recall, session: Session | None) -> None:
+    for hits, matched in ((recall.matches, True), (recall.others, False)):
+        for hit in hits:
+            known = found.get(hit.item) or Candidate(hit.item, _slot(hit.item, session))
+            if known.hit is None:
+                found[hit.item] = replace(known, hit=hit, relevance=hit.relevance, matched=matched)
 
 
 def _slot(item: Memo | Message, session: Session | None) -> Slot:

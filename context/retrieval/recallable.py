@@ -10,7 +10,7 @@ from core.prepared import AnyOf, Param
 from memory.models import Memo, Reinforcement
 from memory.models.memos import MemoQuerySet
 
-Kind = Memo.Kind
+Kind, Role = Memo.Kind, Message.Role
 AGREED = (Kind.AGREEMENT, Kind.EXPERIMENT)
 
 
@@ -54,7 +54,7 @@ def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
         if not other_sessions:
             elsewhere &= Q(session__kind=Session.Kind.REFLECTION)
         places |= elsewhere
-    condition = places & Q(role__in=(Message.Role.USER, Message.Role.ASSISTANT))
+    condition = places & Q(role__in=(Role.USER, Role.ASSISTANT, Role.TOOL))
     if turn.message:
         condition &= ~Q(pk=turn.message.pk)
     if turn.switches.low_trust or not turn.switches.remember_agreements:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from context.models import Lane
+from context.turn.cues import CUES
 from context.turn.emotions import EmotionalState
 from context.turn.history import History
 from context.turn.intent import Signs
@@ -16,6 +17,9 @@ from conversations.audiences import Readers
 from conversations.models import Message, Person, Session
 from core.models import Workspace
 from core.policy.context import ContextPolicy
+
+# "What do you know about me?" gets this many times the usual number of memos.
+OVERVIEW_FACTOR = 5
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,10 @@ class Turn:
         return self.session.stage if self.session else None
 
     @property
+    def is_staged(self) -> bool:
+        return self.stage_number is not None
+
+    @property
     def stage(self) -> StageRules:
         return STAGES[self.stage_number]
 
@@ -66,8 +74,13 @@ class Turn:
 
     @property
     def max_memos(self) -> int:
-        asked = self.request.max_memos
-        return self.policy.max_memos if asked is None else asked
+        if self.request.max_memos is not None:
+            return self.request.max_memos
+        return self.policy.max_memos * (OVERVIEW_FACTOR if self.asks_for_overview else 1)
+
+    @cached_property
+    def asks_for_overview(self) -> bool:
+        return self.speaker is not None and CUES["asks_what_is_known"].within(self.text)
 
     @property
     def mode(self) -> str:

@@ -23,6 +23,9 @@ class ContextPolicy(Section):
     history_share: float = number(
         0.6, 0, 1, "The share of the spare budget that goes to the summary and older messages."
     )
+    retrieved_tokens: int = number(
+        2000, 1, MOST_TOKENS, "The most tokens of memos and recalled messages, outside stages."
+    )
     recent_turns: int = number(10, 1, 1000, "Turns that go in before anything retrieved.")
     max_memos: int = number(10, 0, 1000, "Memos in a prompt, when a request names no number.")
     deadline_seconds: float = number(3, 0.01, 300, "For all the LLM calls of one turn.")

@@ -7,13 +7,15 @@ from datetime import date
 import regex
 
 from core.language.dates import Period, find_periods, without_dates
-from core.language.wordlists import read_words
+from core.language.phrases import phrase_lists
+from core.language.wordlists import read_table, read_words
 from memory.search.names import Speaker, find_names
 from memory.search.terms import terms
 
 MAX_TERMS = 48
 MAX_PERIODS = 3
 TALK_TERMS = frozenset(terms(" ".join(read_words("memory.search", "data/talk_words.txt"))))
+FRAMING = phrase_lists(read_table("memory.search", "data/frame_words.toml"))
 
 FIRST_PERSON = regex.compile(r"(?i)\b(?:i|my|mine)\b")
 HOW_TO = regex.compile(r"(?i)\bhow (?:do|can|should|would) i\b")
@@ -39,6 +41,12 @@ class Cues:
     looks_back: bool = True
     """False for "I have a headache today", which does not ask what else was said today."""
     has_topic: bool = True
+    asks_for_history: bool = False
+    """For a summary, or for an order of events."""
+
+    @property
+    def is_about_a_period(self) -> bool:
+        return bool(self.periods and self.looks_back and not self.has_topic)
 
     @property
     def is_personal(self) -> bool:
@@ -50,7 +58,9 @@ def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | 
     named, names, topic, has_subject = find_names(text, speakers)
     if not terms(topic):
         topic = text
-    has_topic = not TALK_TERMS.union(terms(names)).issuperset(terms(without_dates(topic)))
+    has_topic = names_a_topic(without_dates(topic), besides=names)
+    if asks_for_history := FRAMING["asks_for_history"].within(text):
+        topic = _unframed(topic) or topic
     periods = find_periods(text, today)[:MAX_PERIODS]
     if not has_subject and asker and FIRST_PERSON.search(text) and not HOW_TO.search(text):
         named |= {asker}
@@ -63,7 +73,21 @@ def read_cues(text: str, today: date, speakers: Iterable[Speaker], asker: int | 
         periods=tuple(periods),
         looks_back=bool(PAST.search(text)) or all(period.last < today for period in periods),
         has_topic=has_topic,
+        asks_for_history=asks_for_history,
     )
+
+
+def names_a_topic(text: str, besides: str = "") -> bool:
+    """Whether it has any words but those for talking and remembering."""
+    return not TALK_TERMS.union(terms(besides)).issuperset(terms(text))
+
+
+def _unframed(text: str) -> str:
+    """The stretches between the framing words that say something."""
+    found = list(FRAMING["frame"].find_all(text))
+    starts, ends = [0, *(f.end() for f in found)], [*(f.start() for f in found), len(text)]
+    stretches = (text[start:end].strip(" ,.?") for start, end in zip(starts, ends, strict=True))
+    return " ".join(stretch for stretch in stretches if terms(stretch))
 
 
 def _distinct(found: list[str]) -> tuple[str, ...]:

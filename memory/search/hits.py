@@ -1,10 +1,13 @@
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
+from conversations.models import Message
 from memory.search.chunks import chunks
-from memory.search.corpora import Corpus
+from memory.search.corpora import MESSAGES, Corpus
 from memory.search.cues import Cues
 from memory.search.loading import load
 from memory.search.query import Hit
@@ -19,12 +22,13 @@ CLOSEST_CHUNK_BONUS = 0.75
 def load_hits(
     corpus: Corpus, ranked: list[Ranked], scope: Scope, cues: Cues, as_of: datetime | None
 ) -> list[Hit]:
-    ids = [entry.candidate.id for entry in ranked]
-    items = {item.pk: item for item in load(corpus, ids, scope.audience_ids, as_of)}
-    scores = np.array([entry.score for entry in ranked])
+    turns = (turn for entry in ranked for turn in (entry.before, entry.after) if turn)
+    entries = {entry.candidate.id: entry for entry in (*turns, *ranked)}
+    items = {item.pk: item for item in load(corpus, list(entries), scope.audience_ids, as_of)}
+    scores = np.array([entry.score for entry in entries.values()])
     relevances = relevance(scores, scope.size, personal=cues.is_personal).tolist()
-    return [
-        Hit(
+    hits = {
+        pk: Hit(
             item=item,
             relevance=relevant,
             score=entry.score,
@@ -32,9 +36,29 @@ def load_hits(
             outdated=item.outdated,
             excerpt=_excerpt(item.text, entry, cues),
         )
-        for entry, relevant in zip(ranked, relevances, strict=True)
-        if (item := items.get(entry.candidate.id))
+        for (pk, entry), relevant in zip(entries.items(), relevances, strict=True)
+        if (item := items.get(pk))
+    }
+    return [_with_turns(entry, hits) for entry in ranked if entry.candidate.id in hits]
+
+
+def as_hits(messages: Sequence[Message]) -> list[Hit]:
+    """For messages that the caller has found visible, and chosen by other means than a query."""
+    if not messages:
+        return []
+    audiences = list({message.audience_id for message in messages})
+    items = {item.pk: item for item in load(MESSAGES, [m.pk for m in messages], audiences, None)}
+    return [
+        Hit(item, 0, 0, {}, item.outdated, _opening(item.text))
+        for message in messages
+        if (item := items.get(message.pk))
     ]
+
+
+def _with_turns(entry: Ranked, hits: Mapping[int, Hit]) -> Hit:
+    before, after = (hits.get(t.candidate.id) if t else None for t in (entry.before, entry.after))
+    hit = hits[entry.candidate.id]
+    return replace(hit, before=before, after=after) if before or after else hit
 
 
 def _excerpt(text: str, entry: Ranked, cues: Cues) -> str | None:
@@ -47,3 +71,8 @@ def _excerpt(text: str, entry: Ranked, cues: Cues) -> str | None:
     if entry.candidate.chunk is not None and entry.candidate.chunk < len(parts):
         scores[entry.candidate.chunk] += CLOSEST_CHUNK_BONUS
     return parts[scores.index(max(scores))]
+
+
+def _opening(text: str) -> str | None:
+    first, *rest = chunks(text)
+    return first if rest else None

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from conversations.models import Message, Person
 from memory.models import Memo
+from memory.search.cues import Cues
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,12 @@ class Query:
     statuses: Sequence[str] | None = None
     messages: Q = field(default_factory=Q)
     memos: Q = field(default_factory=Q)
+    room: int | None = None
+    """For a prompt. Messages go on past `limit` until they hold about this many terms, come with
+    their neighbouring turns, and rank lower if they are an assistant's long advice."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hit:
     item: Message | Memo
     relevance: float
@@ -41,8 +45,12 @@ class Hit:
     outdated: bool = False
     excerpt: str | None = None
     """The part of a long text that matched."""
+    before: "Hit | None" = None
+    after: "Hit | None" = None
+    """With `room`: the nearest turns of another speaker."""
 
 
 class Results(list[Hit]):
     degraded: Sequence[str] = ()
     """Holds "embedder" when it was down, and only words were matched."""
+    cues: Cues | None = None

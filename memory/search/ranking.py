@@ -11,6 +11,8 @@ from memory.search.evidence import measure
 from memory.search.pool import Pool, PoolRow
 
 EXACT_BONUS = 30.0
+# A long reply matches many queries, and says less about the person than their own words do.
+ADVICE_PENALTY, ADVICE_LENGTH = 2.0, 60
 
 # The more texts there are, the better the best of them matches by chance. The score that means
 # a relevance of 0.5 rises with it, and stays just above what off-topic queries reach.
@@ -30,10 +32,18 @@ class Ranked:
     score: float
     explanation: dict[str, float]
     """What each signal added. The parts sum to the score."""
+    before: "Ranked | None" = None
+    after: "Ranked | None" = None
 
 
 def rank(
-    pool: Pool, cues: Cues, calibration: Calibration, weights: SearchWeights, limit: int
+    pool: Pool,
+    cues: Cues,
+    calibration: Calibration,
+    weights: SearchWeights,
+    limit: int | None,
+    *,
+    own_words_first: bool = False,
 ) -> list[Ranked]:
     rows = pool.candidates
     if not rows:
@@ -41,12 +51,17 @@ def rank(
     evidence = measure(pool, cues, calibration, sittings=bool(weights.sitting))
     parts = {name: evidence[name] * weight for name, weight in weights}
     parts["exact"] = np.array([row.is_exact for row in rows]) * EXACT_BONUS
+    if own_words_first and not cues.wants_assistant:
+        lengths = np.array([row.length * (row.speaker_id is None) for row in rows])
+        parts["advice"] = -ADVICE_PENALTY * np.minimum(lengths / ADVICE_LENGTH, 1)
     scores = np.sum(list(parts.values()), axis=0)
     # Of equals, the one stored last is the likelier to be current.
     order = np.lexsort(([-row.id for row in rows], -scores.round(6)))
+    best = [i for i in order.tolist() if rows[i].is_wanted][:limit]
+    table = np.column_stack([scores, *parts.values()])[best].tolist()
     return [
-        Ranked(rows[i], float(scores[i]), {name: float(part[i]) for name, part in parts.items()})
-        for i in [i for i in order if rows[i].is_wanted][:limit]
+        Ranked(rows[i], score, dict(zip(parts, added, strict=True)))
+        for i, (score, *added) in zip(best, table, strict=True)
     ]
 
 

@@ -8,13 +8,16 @@ from core.embeddings import active_model
 from core.errors import Unavailable
 from core.fallbacks import count_fallback
 from core.models import EmbeddingModel
+from core.policy.search import SearchWeights
 from memory.search.candidates import Probe, gather
-from memory.search.corpora import CORPORA, Corpus
+from memory.search.corpora import CORPORA, MESSAGES, Corpus
 from memory.search.cues import read_cues
 from memory.search.effort import Effort
+from memory.search.filling import fill
 from memory.search.filters import condition, searched_corpora
 from memory.search.hits import load_hits
 from memory.search.meaning import as_literal, embed_query
+from memory.search.pool import Pool
 from memory.search.query import Query, Results
 from memory.search.ranking import Ranked, rank
 from memory.search.scope import Scope, read_scope
@@ -38,7 +41,7 @@ def search(readers: Readers, query: Query) -> Results:
             size = sum(shelf.size for shelf in shelves)
             effort = Effort.of(size=size, candidates=policy.candidates, limit=query.limit)
             pool = gather(corpus, shelves, probe, condition(corpus, query, readers), effort)
-            ranked = rank(pool, probe.cues, probe.calibration, policy.weights, query.limit)
+            ranked = _best_of(corpus, pool, probe, policy.weights, query)
             best += [(corpus, entry) for entry in ranked]
     if not query.limit_per_type:
         best = sorted(best, key=lambda pair: -pair[1].score)[: query.limit]
@@ -46,6 +49,7 @@ def search(readers: Readers, query: Query) -> Results:
         if ranked := [entry for source, entry in best if source is corpus]:
             results += load_hits(corpus, ranked, scope, probe.cues, query.as_of)
     results.sort(key=lambda hit: -hit.score)
+    results.cues = probe.cues
     if probe.embedder_down:
         results.degraded = ["embedder"]
         count_fallback(readers.workspace, step="search", cause="The embedder did not answer.")
@@ -65,6 +69,15 @@ def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None) -> Prob
             embedder_down = False
     offset = now.utcoffset() or timedelta()
     return Probe(query.text, cues, model, vector, offset, embedder_down)
+
+
+def _best_of(
+    corpus: Corpus, pool: Pool, probe: Probe, weights: SearchWeights, query: Query
+) -> list[Ranked]:
+    if query.room is None or corpus is not MESSAGES:
+        return rank(pool, probe.cues, probe.calibration, weights, query.limit)
+    ranking = rank(pool, probe.cues, probe.calibration, weights, None, own_words_first=True)
+    return fill(ranking, limit=query.limit, room=query.room)
 
 
 def _model() -> EmbeddingModel | None:

@@ -23,6 +23,21 @@ def test_asking_what_is_known_brings_their_facts_and_nobody_elses(api):
     assert len(context(api, "What do you know about me?")["memos"]) == 5
 
 
+def test_asking_what_is_known_brings_the_overview_by_subject_less_what_is_vetoed(api):
+    for n in range(12):
+        note(api, f"Project {n} at work is due in week {n + 20}.")
+    note(api, "Call the plumber.", "open_loop")
+    note(api, "My divorce was hard.")
+    api.patch("/people/ana/", {"preferences": {"topics_to_avoid": ["divorce"]}})
+    answer = context(api, "what do you know about me")
+    assert len(answer["memos"]) == 17
+    assert texts(answer["open_loops"]) == ["Call the plumber."]
+    assert "\nWork:\n" in answer["block"]
+    assert "was hard" not in answer["block"]
+    assert len(context(api, "what do you know about me", max_memos=3)["memos"]) == 3
+    assert len(context(api, "I feel bad about myself")["memos"]) < 11
+
+
 def test_asking_what_to_eat_brings_an_allergy(api):
     assert texts(context(api, "Suggest a dinner for tonight.")["memos"]) == [ALLERGY]
 
