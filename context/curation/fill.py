@@ -31,10 +31,10 @@ class Reach:
 REACH = {
     Aim.HISTORY: Reach(opens_at=0.3, share=0.3, least_memo_score=1.0),
     Aim.RECALL: Reach(opens_at=0.15, share=0.3, least_memo_score=0.3),
-    Aim.PARTICULAR: Reach(opens_at=0.45, share=0.3, least_memo_score=1.0),
+    Aim.PARTICULAR: Reach(opens_at=0.45, share=0.3, least_memo_score=2.0),
     Aim.ADVICE: Reach(opens_at=0.5, share=0.5, least_memo_score=0.0),
     Aim.QUESTION: Reach(opens_at=0.5, share=0.6, least_memo_score=1.0),
-    Aim.REMARK: Reach(opens_at=0.5, share=1.0, least_memo_score=1.0),
+    Aim.REMARK: Reach(opens_at=0.5, share=1.0, least_memo_score=2.0),
 }
 LEAST_MESSAGE_SCORE = 1.5
 MEMO_SHARE = 0.4

@@ -21,6 +21,7 @@ _EVERYDAY = read_table("context", "data/everyday_topics.toml")
 _NAMED_SUBJECTS = [
     (Phrases(row["names"], loose=True), Phrases(row["words"], loose=True)) for row in _SUBJECTS
 ]
+TRADE, BORROWED = (Phrases(_EVERYDAY[name]) for name in ("trade", "borrowed"))
 
 # The cosine with a topic's own direction that counts as one deviation, if cosines spread over 1.
 OWN_DEVIATION = 0.21
@@ -36,9 +37,14 @@ def gives_away(text: str, topics: Sequence[str]) -> bool:
 
 
 def without_lookalikes(text: str, topics: Sequence[str]) -> str:
-    """An embedder reads words in pieces, and so finds "war" in "warfarin"."""
+    """An embedder reads words in pieces, and so finds "war" in "warfarin", and in "deploy"."""
     starts = tuple(word for topic in topics if (word := fold(topic).strip()).isalpha())
-    return re.sub(r"\w+", lambda word: "" if fold(word[0]).startswith(starts) else word[0], text)
+    is_shop_talk = TRADE.within(text)
+
+    def misleads(word: str) -> bool:
+        return fold(word).startswith(starts) or (is_shop_talk and BORROWED.within(word))
+
+    return re.sub(r"\w+", lambda word: "" if misleads(word[0]) else word[0], text)
 
 
 def nearness(vectors: np.ndarray, topics: Sequence[str]) -> np.ndarray:

@@ -7,6 +7,7 @@ from conversations.audiences import Readers
 from core.embeddings import active_model
 from core.errors import Unavailable
 from core.fallbacks import count_fallback
+from core.language.folding import normalize
 from core.models import EmbeddingModel
 from core.policy.search import SearchWeights
 from memory.search.candidates import Probe, gather
@@ -29,7 +30,7 @@ QUERY_CHARACTERS = 4000
 def search(readers: Readers, query: Query) -> Results:
     """The messages and memos that all the readers may see, best first."""
     model = _model()
-    scope = read_scope(readers, _shortened(query.text), model)
+    scope = read_scope(readers, _as_read(query.text), model)
     results = Results()
     if not scope.shelves:
         return results
@@ -60,7 +61,7 @@ def make_probe(query: Query, scope: Scope, model: EmbeddingModel | None) -> Prob
     asker = query.person
     now = (query.at or query.as_of or timezone.now()).astimezone(asker.zone if asker else UTC)
     asker_id = asker.pk if asker else None
-    cues = read_cues(_shortened(query.text), now.date(), scope.speakers, asker_id)
+    cues = read_cues(_as_read(query.text), now.date(), scope.speakers, asker_id)
     vector, embedder_down = None, True
     if model:
         with suppress(Unavailable):
@@ -85,6 +86,11 @@ def _model() -> EmbeddingModel | None:
     with suppress(Unavailable):
         return active_model()
     return None
+
+
+def _as_read(text: str) -> str:
+    """Full-width letters become plain ones, which can make a text longer."""
+    return _shortened(normalize("NFKC", _shortened(text)))
 
 
 def _shortened(text: str) -> str:

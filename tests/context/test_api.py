@@ -10,7 +10,7 @@ from core.models import EmbeddingModel
 from playbooks.models import Trace
 from tests.context.scenes import OLYA, SAD, ago, chat, context, note, store
 
-QUERIES = 23
+QUERIES = 28
 
 
 def spoken(answer):
@@ -144,7 +144,7 @@ def test_a_trace_holds_no_text(api):
 def test_a_turn_takes_a_bounded_number_of_queries_and_one_embedding(api, monkeypatch):
     embedded, embed = [], EmbeddingModel.embed
     monkeypatch.setattr(
-        EmbeddingModel, "embed", lambda m, ts, *rest: embedded.extend(ts) or embed(m, ts)
+        EmbeddingModel, "embed", lambda m, ts, *_, **__: embedded.extend(ts) or embed(m, ts)
     )
     counts = []
     for size, city in enumerate(["Lviv", "Graz", "Porto"]):

@@ -86,7 +86,7 @@ def test_what_cannot_be_checked_stays_out_while_the_embedder_is_down(api, monkey
     note(api, "On Sundays I go to Mass.")
     avoid(api, "churchgoing")
 
-    def down(self, texts, timeout=None):
+    def down(*_, **__):
         raise Unavailable("The embedder is down.")
 
     monkeypatch.setattr(EmbeddingModel, "embed", down)

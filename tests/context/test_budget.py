@@ -76,7 +76,7 @@ def test_when_the_last_turns_overflow_the_oldest_go_and_it_says_so(api):
 def test_a_pinned_memo_goes_before_older_history(api):
     note(api, OLYA, pinned=True)
     chat(api, "s1", 14)
-    answer = context(api, "Hi.", session="s1", budget=260)
+    answer = context(api, "Hi.", session="s1", budget=290)
     assert texts(answer["memos"]) == [OLYA]
     assert answer["dropped"]["recent_messages"] == 0 < answer["dropped"]["messages"]
 

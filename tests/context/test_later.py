@@ -3,6 +3,7 @@
 import pytest
 
 from conversations.models import Message
+from memory.history import Cause
 from memory.lifecycle import supersede
 from memory.models import LaterLink, Memo
 from tests.context.scenes import OFF_TOPIC, ago, context, note, texts
@@ -45,5 +46,5 @@ def test_a_match_with_a_superseded_memo_brings_the_end_of_its_chain(api):
     chain = ["I drive a Corolla.", "Went for the blue one.", "Swapped it, got a Leaf."]
     old, middle, new = (row(note(api, text, "note")) for text in chain)
     for ended, successor in ((old, middle), (middle, new)):
-        supersede(old=ended, new=successor, at=successor.held_from)
+        supersede(ended, by=successor, at=successor.held_from, cause=Cause("It was sold."))
     assert texts(context(api, "Do I still drive the Corolla?")["memos"]) == chain[-1:]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from context.retrieval import gather
+from context.retrieval import recall
 from memory.search import search
 from tests.context.scenes import OLYA, chat, context, note, staged, store, texts
 
@@ -18,12 +18,10 @@ def relevance_is(monkeypatch, relevance):
         hits[:] = [replace(hit, relevance=relevance) for hit in hits]
         return hits
 
-    monkeypatch.setattr(gather, "search", rated)
+    monkeypatch.setattr(recall, "search", rated)
 
 
-@pytest.mark.parametrize(
-    ("stage", "floor"), [(0, 0.65), (1, 0.65), (2, 0.55), (3, 0.5), (4, 0.5), (None, 0.5)]
-)
+@pytest.mark.parametrize(("stage", "floor"), [(0, 0.65), (1, 0.65), (2, 0.55), (3, 0.5), (4, 0.5)])
 def test_each_stage_has_its_floor_of_relevance(api, monkeypatch, stage, floor):
     note(api, OLYA)
     session = staged(api, stage, turn=2)

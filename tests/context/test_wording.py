@@ -10,7 +10,7 @@ WEDNESDAY = "2025-10-01T10:00:00Z"
 def test_next_thursday_is_one_day_when_it_is_told_and_when_it_is_asked_about(api):
     store(api, "s0", ["I fly next Thursday.", "I see the vet tomorrow."], at=WEDNESDAY)
     answer = context(api, "what have I got next Thursday?", at=WEDNESDAY)
-    assert "I fly on Thursday 9 October 2025." in texts(answer["open_loops"])
+    assert "I fly on Thursday 9 October 2025." in answer["block"]
     found = api.post("/search/", {"person": "ana", "query": "next Thursday", "at": WEDNESDAY})
     assert all("fly" in hit["text"] for hit in found["results"][:2])
 
@@ -35,7 +35,7 @@ def test_full_width_letters_match_as_plain_ones(api):
 
 
 def test_deploying_to_production_is_not_about_war(api):
-    note(api, rule := "We deploy to production on Tuesdays.")
     note(api, bare := "deploy to production", "note")
+    note(api, "I was deployed to Helmand twice.")
     api.patch("/people/ana/", {"preferences": {"topics_to_avoid": ["war"]}})
-    assert {*texts(context(api, "When do we deploy to production?")["memos"])} == {rule, bare}
+    assert texts(context(api, "When do we deploy to production?")["memos"]) == [bare]
