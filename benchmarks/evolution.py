@@ -20,7 +20,7 @@ import httpx2
 from benchmarks.stack import Stack
 
 CASES = Path(__file__).with_name("cases")
-LLM_SETTINGS = ("MEMOTIDE_LLM_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY")
+LLM_SETTINGS = ("MEMOTIDE_LLM_MODEL", "MEMOTIDE_LLM_EXTRA", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 OUTCOMES = REINFORCED, SUPERSEDED, KEPT = "reinforced", "superseded", "both kept"
 WANTED = {"same": REINFORCED, "update": SUPERSEDED, "distinct": KEPT}
 

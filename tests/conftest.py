@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from core.llm import trial
 from core.llm.calls import breaker
 from core.llm.dialects import accepted
 from core.models import Workspace
@@ -66,9 +67,17 @@ def upstream(settings):
 
 
 @pytest.fixture
-def llm(upstream, settings):
-    """The same endpoint, with the LLM engine on."""
+def llm(upstream, settings, monkeypatch):
+    """The same endpoint, with the LLM engine on, as a model that has passed the trial."""
     settings.MEMOTIDE_LLM_MODEL = "scripted"
     breaker.cache_clear()
     accepted.cache_clear()
+    monkeypatch.setattr("core.llm.check_passed", lambda ask: None)
     return upstream
+
+
+@pytest.fixture
+def untried_llm(llm, monkeypatch):
+    monkeypatch.setattr("core.llm.check_passed", trial.check_passed)
+    trial.results.cache_clear()
+    return llm

@@ -9,6 +9,7 @@ from core.llm import ask
 from core.models import Workspace
 
 EACH_KIND = 40
+PROMPT = "prompts/context/pick_memories.txt"
 EXCERPT = 500
 
 
@@ -35,5 +36,5 @@ def ask_picks(
         if counts[kind] <= EACH_KIND:
             rows.append({"id": id, "kind": kind, "text": candidate.text[:EXCERPT]})
     variables = scene | {"candidates": rows}
-    picks = ask(workspace, "prompts/context/pick_memories.txt", variables, Picks, timeout)
+    picks = ask(workspace, PROMPT, variables, Picks, timeout, decisive=True)
     return [candidates[id - 1] for id in picks.ids]

@@ -3,21 +3,31 @@
 import json
 import math
 import time
+from functools import partial
 from pathlib import PurePath
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.template.loader import render_to_string
 from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
 
 from core.fallbacks import count_fallback
 from core.llm.errors import LlmError, LlmUnavailable, LlmUnusable
 from core.llm.replies import parse_reply
+from core.llm.trial import check_passed
 from core.models import Workspace
 
 __all__ = ["LlmError", "LlmUnavailable", "LlmUnusable", "ask", "enabled"]
 
 Answer = TypeVar("Answer", bound=BaseModel)
+
+
+class Untitled(GenerateJsonSchema):
+    """A field's title only repeats its name, and would be paid for in every call."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
 
 
 def enabled() -> bool:
@@ -30,8 +40,13 @@ def ask(
     variables: dict[str, Any],
     schema: type[Answer],
     timeout: float | None = None,
+    *,
+    decisive: bool = False,
 ) -> Answer:
     """A reply that does not fit is asked for again.
+
+    An answer that can end or hide a memo is `decisive`, and only a model that passes the trial
+    is asked for one.
 
     A caller that cannot wait gives `timeout`, which covers every try, and counts its own
     fallback. In a job the local engine follows LlmUnusable, which is counted here.
@@ -39,8 +54,11 @@ def ask(
     The schema's validators get `variables` as their context, to check the ids that are cited.
     Call this outside any transaction: it is slow, and a rollback would uncount what it spent.
     """
+    deadline = math.inf if timeout is None else time.monotonic() + timeout
     try:
-        return _ask(workspace, template, variables, schema, timeout)
+        if decisive:
+            check_passed(partial(_ask, workspace, deadline))
+        return _ask(workspace, deadline, template, variables, schema)
     except LlmUnusable as error:
         if timeout is None:
             count_fallback(workspace, step=PurePath(template).stem, cause=str(error))
@@ -49,17 +67,18 @@ def ask(
 
 def _ask(
     workspace: Workspace,
+    deadline: float,
     template: str,
     variables: dict[str, Any],
     schema: type[Answer],
-    timeout: float | None,
 ) -> Answer:
     from core.llm.calls import complete  # The SDK is 50 MB that the local engine never needs.
 
     policy = workspace.policy.llm
-    deadline = math.inf if timeout is None else time.monotonic() + timeout
     prompt = render_to_string(template, variables)
-    described = json.dumps(schema.model_json_schema(), separators=(",", ":"))
+    described = json.dumps(
+        schema.model_json_schema(schema_generator=Untitled), separators=(",", ":")
+    )
     system = render_to_string("prompts/system.txt", {"schema": described})
     reply: str | None = ""
     for _ in range(policy.tries):

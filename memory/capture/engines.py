@@ -1,10 +1,11 @@
-"""Choose the engine that reads a message."""
+"""The local engine reads every message. An LLM can add to what it keeps, and take nothing away."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from memory.capture.doubt import may_say_more
 from memory.capture.local import engine as local
 from memory.capture.secrets import without_secrets
 from memory.capture.statements import Statement, Utterance
@@ -23,7 +24,8 @@ def _read(workspace: Workspace, utterance: Utterance) -> list[Statement]:
     from core.llm import LlmUnusable, enabled
     from memory.capture import llm
 
-    if enabled():
+    kept = local.extract(utterance)
+    if enabled() and may_say_more(utterance, kept):
         with suppress(LlmUnusable):
-            return llm.extract(workspace, utterance)
-    return local.extract(utterance)
+            return kept + llm.extract(workspace, utterance, kept)
+    return kept

@@ -16,6 +16,7 @@ ADDED_DATE = regex.compile(r"\(?\b\d{4}-\d\d-\d\d\)?|\b(?:\d{1,2} )?\p{Lu}\p{Ll}
 NEGATION = regex.compile(r"(?i)n['’]t\b|\b(?:not|no|never|nope|nah|cannot|quit|stopped)\b")
 STEM = 4
 LEAST_SHARED = 0.6
+MOST_UNSAID = 0.4
 
 
 def turns_used(
@@ -47,6 +48,11 @@ def turns_used(
 def shares_a_word(text: str, evidence: str) -> bool:
     claimed = _claimed(text)
     return len(_missing(claimed, evidence)) < len(claimed)
+
+
+def is_said_in(text: str, source: str) -> bool:
+    claimed = _claimed(text)
+    return bool(source) and len(_missing(claimed, source)) <= len(claimed) * MOST_UNSAID
 
 
 def _claimed(text: str) -> list[str]:

@@ -1,23 +1,26 @@
-"""The LLM engine: one call a message, and nothing kept that the message does not bear out."""
+"""The LLM engine: one call for a message, and nothing kept that the message does not bear out."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationInfo, model_validator
+from pydantic import BaseModel, Field
 
+from core.fallbacks import count_fallback
 from core.language import is_english
 from core.llm import ask
 from core.models import Workspace
 from core.text import storable
 from memory.capture import prose
 from memory.capture.dates import due_time, schedule_of, with_dates
-from memory.capture.grounding import shares_a_word, turns_used
+from memory.capture.grounding import is_said_in, shares_a_word, turns_used
 from memory.capture.statements import Statement, Turn, Utterance
 
 MAX_CHARACTERS = 12_000
 MAX_EARLIER = 1_000
 MAX_TOPICS = 5
 HIGHEST_CONFIDENCE = 0.9
+MADE_UP = "The message did not bear out any of the LLM's statements."
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -52,35 +55,33 @@ class Extracted(BaseModel):
 class Extraction(BaseModel):
     statements: list[Extracted] = Field(max_length=30)
 
-    @model_validator(mode="after")
-    def keep_what_is_grounded(self, info: ValidationInfo) -> Self:
-        """A reply that is all invention is asked for again, and not taken as "no facts"."""
-        if not info.context or not self.statements:
-            return self
-        message, earlier = info.context["message"], [t["text"] for t in info.context["earlier"]]
-        self.statements = [found for found in self.statements if found.ground(message, earlier)]
-        if not self.statements:
-            raise ValueError("No statement is borne out by the message.")
-        return self
 
-
-def extract(workspace: Workspace, utterance: Utterance) -> list[Statement]:
+def extract(
+    workspace: Workspace, utterance: Utterance, kept: Sequence[Statement] = ()
+) -> list[Statement]:
+    """What the message says beyond the statements that are `kept` already."""
     message = prose.without_code(utterance.text, in_channel=utterance.session_kind == "channel")
     if not any(character.isalpha() for character in message):
         return []
+    message, turns = _shortened(message), [turn.text[-MAX_EARLIER:] for turn in utterance.earlier]
     variables = {
-        "message": _shortened(message),
+        "message": message,
         "speaker": utterance.speaker,
         "session_kind": utterance.session_kind,
         "reactions": utterance.reactions,
         "said_at": f"{utterance.at:%A} {utterance.at.isoformat(timespec='minutes')}",
+        "kept": [statement.text for statement in kept],
         "earlier": [
-            {"author": _author(turn, utterance), "text": turn.text[-MAX_EARLIER:]}
-            for turn in utterance.earlier
+            {"author": _author(turn, utterance), "text": text}
+            for turn, text in zip(utterance.earlier, turns, strict=True)
         ],
     }
     answer = ask(workspace, "prompts/capture.txt", variables, Extraction)
-    statements = (_statement(found, utterance) for found in answer.statements)
+    grounded = [found for found in answer.statements if found.ground(message, turns)]
+    if answer.statements and not grounded:
+        count_fallback(workspace, step="capture", cause=MADE_UP)
+    known = " ".join(statement.text for statement in kept)
+    statements = (_statement(f, utterance) for f in grounded if not is_said_in(f.text, known))
     return list({statement.text.casefold(): statement for statement in statements}.values())
 
 
@@ -110,6 +111,7 @@ def _statement(found: Extracted, utterance: Utterance) -> Statement:
         priority=(found.priority or "medium") if is_loop else "",
         loop_type=(found.loop_type or "reminder") if is_loop else "",
         uses_turns=found._uses_turns,
+        llm_written=True,
     )
 
 

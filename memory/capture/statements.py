@@ -50,3 +50,4 @@ class Statement:
     loop_type: str = ""
     uses_turns: frozenset[int] = frozenset()
     """The earlier turns that it takes words from, counted back: -1 is the previous one."""
+    llm_written: bool = False

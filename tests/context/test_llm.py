@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from core.llm.trial import QUESTIONS
 from core.services import set_policy
 from tests.context.scenes import OLYA, context, note, texts
 from tests.support.upstream import HANG, failure
@@ -94,6 +95,12 @@ def test_when_the_model_is_of_no_use_the_local_engine_answers(api, workspace, en
     assert texts(answer["memos"]) == [OLYA]
     assert answer["degraded"] == ["curation", "plan", "references"]
     assert sorted(row["step"] for row in api.get("/status/")["fallbacks"]) == answer["degraded"]
+
+
+def test_a_model_that_fails_the_trial_leaves_nothing_out(api, engine, untried_llm):
+    engine.default = answering(Trial={"still_true": [False] * len(QUESTIONS)}, Picks={"ids": []})
+    answer = context(api, ASK)
+    assert (texts(answer["memos"]), answer["degraded"]) == ([OLYA], ["curation"])
 
 
 def test_distress_waits_for_no_model(api, engine):

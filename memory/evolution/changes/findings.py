@@ -10,6 +10,8 @@ from memory.inference.passages import Effect
 from memory.search.terms import terms
 
 SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.3
+#: Too unlikely for a link, but worth a second opinion. Under this, a memo is untouched.
+FAINT = 0.1
 
 
 class Outcome(StrEnum):

@@ -9,7 +9,7 @@ from conversations.models import Audience, Message
 from core.embeddings import active_model
 from core.language import is_english
 from memory.evolution.changes.apply import apply_findings
-from memory.evolution.changes.findings import Finding, Outcome, outcome_of
+from memory.evolution.changes.findings import FAINT, UNSURE, Finding, Outcome, outcome_of
 from memory.evolution.changes.foreign import link_by_nearness
 from memory.evolution.changes.llm import second_opinion
 from memory.evolution.changes.nearby import Pair, nearest_pairs, standing_for_successors
@@ -53,6 +53,7 @@ def find_changes(
     findings.sort(key=lambda finding: -finding.confidence)
     if not local:
         findings = second_opinion(exchange, findings)
+    findings = [f for f in findings if f.outcome is not Outcome.LINK or f.confidence >= UNSURE]
     links = [finding for finding in findings if finding.outcome is Outcome.LINK]
     return [finding for finding in findings if finding not in links[MOST_LINKS:]]
 
@@ -90,7 +91,7 @@ def _finding(pair: Pair, message: Message) -> Finding | None:
     outcome, confidence = outcome_of(found, pair.memo.kind)
     if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
         return None
-    return Finding(pair, outcome, confidence) if outcome else None
+    return Finding(pair, outcome or Outcome.LINK, confidence) if confidence >= FAINT else None
 
 
 def _overtakers(memo: Memo) -> list[Message]:

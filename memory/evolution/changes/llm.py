@@ -7,10 +7,11 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationInfo, model_validator
 
 from core import llm
-from memory.evolution.changes.findings import Finding, Outcome
+from memory.evolution.changes.findings import UNSURE, Finding, Outcome
 from memory.evolution.changes.passages import turns_in
 from memory.evolution.judge.verdicts import CLOSABLE_KINDS
 from memory.exchange import Exchange
+from memory.inference.cues import ends_a_series
 
 PROMPT = "prompts/changes.txt"
 TURN_CHARACTERS = 500
@@ -55,13 +56,16 @@ def _ask(exchange: Exchange, unsure: Sequence[Finding]) -> list[Answer]:
             for number, finding in enumerate(unsure, 1)
         ],
     }
-    answers = llm.ask(exchange.message.workspace, PROMPT, variables, Answers).answers
-    return sorted(answers, key=lambda answer: answer.memo)
+    reply = llm.ask(exchange.message.workspace, PROMPT, variables, Answers, decisive=True)
+    return sorted(reply.answers, key=lambda answer: answer.memo)
 
 
 def _settled(finding: Finding, answer: Answer) -> Finding:
-    if answer.change not in ("replaced", "done"):
+    memo, text = finding.pair.memo, finding.pair.passage.text
+    if answer.change == "partly":
+        return replace(finding, confidence=max(finding.confidence, UNSURE))
+    closes = answer.change == "done" and memo.kind in CLOSABLE_KINDS
+    # One dose that was taken does not end a daily reminder.
+    if answer.change == "untouched" or (closes and memo.repeat and not ends_a_series(text)):
         return finding
-    closes = answer.change == "done" and finding.pair.memo.kind in CLOSABLE_KINDS
-    outcome = Outcome.CLOSE if closes else Outcome.REPLACE
-    return replace(finding, outcome=outcome, llm_verified=True)
+    return replace(finding, outcome=Outcome.CLOSE if closes else Outcome.REPLACE, llm_verified=True)

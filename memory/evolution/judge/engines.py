@@ -1,15 +1,25 @@
-"""Picks the engine. An LLM that is down raises, for a retry; one that is no use is passed over."""
+"""The local judge rules on every pair. An LLM is asked only about those that it is unsure of.
 
-from collections.abc import Sequence
-from contextlib import suppress
+An LLM that is down raises, for a retry; one that is no use is passed over.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from core.llm import LlmUnusable, enabled
 from core.models import Workspace
 
 from . import llm
 from .local import replies, statements
-from .local.plain import same_text
-from .verdicts import Claim, Judgement
+from .local.plain import is_readable
+from .verdicts import Claim, Judgement, Verdict
+
+#: The confidence of a local ruling that is no more than a guess.
+GUESS = 0.5
+#: Texts with this cosine may say the same in words that the local judge cannot match.
+ALIKE = 0.8
+ENDINGS = (Verdict.CONTRADICTS, Verdict.COMPLETES)
 
 
 def judge(
@@ -20,22 +30,54 @@ def judge(
     local: bool = False,
 ) -> list[Judgement]:
     """One judgement for each candidate, which comes with the cosine of its closest anchor."""
-    memos = [memo for memo, _ in candidates]
-    if not local and _is_worth_a_call(statement, memos):
-        with suppress(LlmUnusable):
-            return llm.judge(workspace, statement, memos)
-    return [statements.compare(statement, memo, cosine) for memo, cosine in candidates]
+    found = [statements.compare(statement, memo, cosine) for memo, cosine in candidates]
+    if statement.llm_written:
+        # The person may not have said this, so the LLM must stand by what it does to a memo.
+        found = [_only_doubting(judgement) for judgement in found]
+    if local or not enabled():
+        return found
+    asked = {
+        index: memo
+        for index, (memo, cosine) in enumerate(candidates)
+        if _is_unsure(found[index]) or (found[index].verdict is Verdict.RELATED and cosine >= ALIKE)
+    }
+    return _reviewed(found, asked, partial(llm.judge, workspace, statement))
 
 
 def judge_reply(
     workspace: Workspace, reply: Claim, memos: Sequence[Claim], *, local: bool = False
 ) -> list[Judgement]:
     """One judgement for each memo that the reply's thread is about."""
-    if not local and _is_worth_a_call(reply, memos):
-        with suppress(LlmUnusable):
-            return llm.judge_reply(workspace, reply, memos)
-    return replies.judge_reply(reply, memos)
+    found = replies.judge_reply(reply, memos)
+    if local or not enabled():
+        return found
+    if not is_readable(reply.text):
+        found = [replace(j, confidence=GUESS) if j is replies.UNRELATED else j for j in found]
+    asked = {index: memo for index, memo in enumerate(memos) if _is_unsure(found[index])}
+    return _reviewed(found, asked, partial(llm.judge_reply, workspace, reply))
 
 
-def _is_worth_a_call(said: Claim, memos: Sequence[Claim]) -> bool:
-    return enabled() and bool(memos) and not any(same_text(said.text, m.text) for m in memos)
+def _reviewed(
+    found: list[Judgement],
+    asked: dict[int, Claim],
+    ask: Callable[[Sequence[Claim]], list[Judgement]],
+) -> list[Judgement]:
+    try:
+        answers = ask(list(asked.values())) if asked else []
+    except LlmUnusable:
+        return found
+    for index, answer in zip(asked, answers, strict=True):
+        may_end = _is_unsure(found[index]) or answer.verdict not in ENDINGS
+        found[index] = answer if may_end else _only_doubting(answer)
+    return found
+
+
+def _is_unsure(judgement: Judgement) -> bool:
+    return judgement.verdict is Verdict.UNSURE or judgement.confidence <= GUESS
+
+
+def _only_doubting(judgement: Judgement) -> Judgement:
+    """What would end or reword a memo becomes a conflict, which keeps both."""
+    if judgement.verdict in ENDINGS or judgement.revised_text:
+        return replace(judgement, verdict=Verdict.UNSURE, revised_text="")
+    return judgement

@@ -1,4 +1,4 @@
-"""The LLM engine: one call judges a statement against all its candidates."""
+"""The LLM engine: one call judges a statement against all the memos that are in doubt."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -72,7 +72,7 @@ def _ask(workspace: Workspace, prompt: str, said: Claim, memos: Sequence[Claim])
             for number, memo in enumerate(memos, 1)
         ],
     }
-    rulings = llm.ask(workspace, prompt, variables, _schema(len(memos))).rulings
+    rulings = llm.ask(workspace, prompt, variables, _schema(len(memos)), decisive=True).rulings
     return sorted(rulings, key=lambda ruling: ruling.memo)
 
 

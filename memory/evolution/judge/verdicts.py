@@ -12,6 +12,7 @@ class Claim:
     text: str
     kind: str
     at: datetime
+    llm_written: bool = False
 
 
 class Verdict(StrEnum):

@@ -5,6 +5,7 @@ import pytest
 
 from core.llm import LlmUnavailable
 from memory.capture import Turn, Utterance, extract
+from memory.capture import llm as engine
 from tests.support.upstream import completion, failure
 
 WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=UTC)
@@ -16,12 +17,21 @@ LYON = {
 }
 
 
+# The local engine reads the first sentence, and has no grammar for the second.
+MIXED = "I live in Lyon. Mbwa wangu anaitwa Simba na anapenda kukimbia."
+SIMBA = {"evidence": "Mbwa wangu anaitwa Simba", "text": "Mbwa wangu anaitwa Simba."}
+
+
 def answer(*statements):
     return {"statements": list(statements)}
 
 
 def said(workspace, text, **context):
-    return extract(workspace, Utterance(text, WEDNESDAY, "Ana", **context))
+    return engine.extract(workspace, Utterance(text, WEDNESDAY, "Ana", **context))
+
+
+def captured(workspace, text, **context):
+    return [s.text for s in extract(workspace, Utterance(text, WEDNESDAY, "Ana", **context))]
 
 
 def test_one_call_gives_every_statement_with_its_dates_resolved(workspace, llm):
@@ -38,9 +48,17 @@ def test_one_call_gives_every_statement_with_its_dates_resolved(workspace, llm):
     assert loop.due_at == datetime(2023, 5, 25, 15, tzinfo=UTC)
 
 
-def test_an_empty_list_means_that_nothing_is_worth_keeping(workspace, llm):
-    llm.script(answer())
-    assert said(workspace, "I live in Lyon.") == []
+@pytest.mark.parametrize("text", ["I live in Lyon.", "thanks, that helps!", "👍 +1"])
+def test_no_call_is_made_where_the_local_engine_is_sure(workspace, llm, text):
+    captured(workspace, text)
+    assert llm.requests == []
+
+
+def test_the_llm_adds_to_what_the_local_engine_keeps(workspace, llm):
+    llm.script(answer(), answer(LYON | {"text": "I do live in Lyon."}, SIMBA | {"kind": "fact"}))
+    assert captured(workspace, MIXED) == ["I live in Lyon."]
+    assert captured(workspace, MIXED) == ["I live in Lyon.", SIMBA["text"]]
+    assert '<already_kept>["I live in Lyon."]' in llm.requests[0]["messages"][1]["content"]
 
 
 @pytest.mark.parametrize(
@@ -137,20 +155,21 @@ def test_a_nul_in_the_reply_joins_no_words(workspace, llm):
     assert said(workspace, "I live in Lyon.")[0].text == "I live in Lyon."
 
 
-@pytest.mark.parametrize("nonsense", ["bananas", answer(LYON | {"evidence": "made up"})])
-def test_the_local_engine_finishes_after_nonsense(workspace, llm, nonsense):
+@pytest.mark.parametrize(
+    ("nonsense", "calls"), [("bananas", 3), (answer(LYON | {"evidence": "made up"}), 1)]
+)
+def test_the_local_engine_finishes_after_nonsense(workspace, llm, nonsense, calls):
     llm.default = nonsense
-    [found] = said(workspace, "I live in Lyon.")
-    assert found.topics == ("home", "lyon")
-    assert len(llm.requests) == workspace.policy.llm.tries
+    assert captured(workspace, MIXED) == ["I live in Lyon."]
+    assert (len(llm.requests), workspace.fallbacks.get().step) == (calls, "capture")
 
 
 def test_an_outage_is_raised_so_that_the_job_waits(workspace, llm):
     llm.default = failure(429)
     with pytest.raises(LlmUnavailable):
-        said(workspace, "I live in Lyon.")
+        captured(workspace, MIXED)
 
 
 def test_with_no_model_set_nothing_is_sent(workspace, upstream):
-    assert said(workspace, "I live in Lyon.")[0].text == "I live in Lyon."
+    assert captured(workspace, MIXED) == ["I live in Lyon."]
     assert upstream.requests == []

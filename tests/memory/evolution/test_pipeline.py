@@ -151,10 +151,10 @@ def test_an_instruction_is_not_absorbed_by_a_fact_with_the_same_words(api):
 
 
 def test_a_write_falls_back_to_the_local_judge_when_the_llm_is_down(api, llm):
-    api.post("/memos/", {"person": "ana", "text": "I live in Berlin."})
-    decision = api.post("/memos/", {"person": "ana", "text": "I live in Paris."})
+    api.post("/memos/", {"person": "ana", "text": "У меня 2 кошки."})
+    decision = api.post("/memos/", {"person": "ana", "text": "У меня 3 кошки."})
 
-    assert (decision["action"], decision["degraded"]) == ("supersede", ["judge"])
+    assert (decision["action"], decision["degraded"]) == ("create_new", ["judge"])
 
 
 @pytest.mark.django_db(transaction=True)

@@ -5,12 +5,15 @@ import pytest
 
 from core.llm import LlmUnavailable
 from memory.evolution.judge import Claim, Judgement, Verdict, judge, judge_reply
+from memory.evolution.judge import llm as engine
 from tests.support.upstream import completion, failure
 
 THEN = datetime(2026, 1, 5, tzinfo=UTC)
 PARIS = Claim("I live in Paris.", "fact", THEN + timedelta(days=7))
 BERLIN = Claim("I live in Berlin.", "fact", THEN)
 TEA = Claim("I like tea.", "fact", THEN)
+# The local judge is unsure of these: they differ in a number, in a language that it cannot parse.
+TWO, THREE = Claim("У меня 2 кошки.", "fact", THEN), Claim("У меня 3 кошки.", "fact", PARIS.at)
 
 
 def ruling(memo, verdict, confidence=0.9, **fields):
@@ -29,7 +32,7 @@ def answer(*rulings):
 
 @pytest.fixture
 def ask(workspace):
-    return lambda *memos, **options: judge(workspace, PARIS, [(m, 0.7) for m in memos], **options)
+    return lambda *memos: engine.judge(workspace, PARIS, memos)
 
 
 def test_one_call_judges_every_candidate(llm, ask):
@@ -41,11 +44,26 @@ def test_one_call_judges_every_candidate(llm, ask):
     assert len(llm.requests) == 1
 
 
-def test_no_call_is_made_for_the_same_text_for_no_candidates_or_when_told_not_to(llm, ask):
-    assert ask(Claim("i live in  PARIS", "fact", THEN))[0].verdict == Verdict.IDENTICAL
-    assert ask() == []
-    assert ask(BERLIN, local=True)[0].verdict == Verdict.CONTRADICTS
+def test_no_call_is_made_where_the_local_judge_is_sure_or_when_told_not_to(llm, workspace):
+    memos = [Claim("i live in  PARIS", "fact", THEN), BERLIN, TEA]
+    found = judge(workspace, PARIS, [(memo, 0.7) for memo in memos])
+    assert [judgement.verdict for judgement in found] == ["identical", "contradicts", "different"]
+    assert judge(workspace, THREE, [(TWO, 0.9)], local=True)[0].verdict == Verdict.UNSURE
     assert llm.requests == []
+
+
+def test_the_llm_settles_what_the_local_judge_is_unsure_of(llm, workspace):
+    llm.script(answer(ruling(1, "contradicts")), answer(ruling(1, "different")))
+    assert judge(workspace, THREE, [(TWO, 0.9)])[0].verdict == Verdict.CONTRADICTS
+    [found] = judge_reply(workspace, Claim("That's wrong.", "note", PARIS.at), [BERLIN])
+    assert (found.verdict, found.llm_verified) == (Verdict.DIFFERENT, True)
+
+
+@pytest.mark.parametrize(("given", "verdict"), [("contradicts", "unsure"), ("identical",) * 2])
+def test_ending_what_the_local_judge_finds_untouched_is_a_conflict(llm, workspace, given, verdict):
+    llm.script(answer(ruling(1, given)))
+    coffee = Claim("I like coffee.", "fact", PARIS.at)
+    assert judge(workspace, coffee, [(TEA, 0.85)])[0].verdict == verdict
 
 
 def test_the_prompt_quotes_texts_and_says_which_came_first(llm, ask):
@@ -82,16 +100,16 @@ def test_a_wrapped_answer_is_read(llm, ask, wrapper):
     assert "\0" not in judgement.reasoning
 
 
-def test_the_local_engine_finishes_when_the_llm_only_talks_nonsense(llm, ask):
+def test_the_local_engine_finishes_when_the_llm_only_talks_nonsense(llm, workspace):
     llm.default = "Bananas."
-    [judgement] = ask(BERLIN)
-    assert (judgement.verdict, judgement.llm_verified) == (Verdict.CONTRADICTS, False)
+    [judgement] = judge(workspace, THREE, [(TWO, 0.9)])
+    assert (judgement.verdict, judgement.llm_verified) == (Verdict.UNSURE, False)
 
 
-def test_an_llm_that_is_down_raises_so_that_the_job_is_retried(llm, ask):
+def test_an_llm_that_is_down_raises_so_that_the_job_is_retried(llm, workspace):
     llm.default = failure(429)
     with pytest.raises(LlmUnavailable):
-        ask(BERLIN)
+        judge(workspace, THREE, [(TWO, 0.9)])
 
 
 @pytest.mark.parametrize(
@@ -124,6 +142,7 @@ def test_only_added_detail_may_reword_a_memo(llm, ask):
 def test_a_correction_in_a_thread_must_come_with_the_corrected_memo(llm, workspace):
     corrected = ruling(1, "contradicts", revised_text=PARIS.text)
     llm.script(answer(corrected, ruling(2, "contradicts")))
-    first, second = judge_reply(workspace, Claim("No, Paris.", "note", PARIS.at), [BERLIN, TEA])
+    reply = Claim("No, Paris.", "note", PARIS.at)
+    first, second = engine.judge_reply(workspace, reply, [BERLIN, TEA])
     assert (first.verdict, first.revised_text) == (Verdict.CONTRADICTS, PARIS.text)
     assert second.verdict == Verdict.UNSURE
