@@ -27,7 +27,7 @@ from benchmarks.evolution import LLM_SETTINGS, sender
 from benchmarks.stack import Stack
 from benchmarks.talk import Case, print_results, read_cases, run
 
-#: When a run was made must not make its requests new ones, and a case's number could hint its label.
+#: A run's date must not make its requests new ones, and a case's number could hint at its label.
 INCIDENTAL = re.compile(
     r"(?<=<said_at>).*(?=</said_at>)|\d{4}-\d\d-\d\d|(\d\d? )?\b[A-Z][a-z]+ 20\d\d\b|talk[-\d]*-\d+"
 )

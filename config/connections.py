@@ -50,6 +50,21 @@ def broker(*, url: str, middleware: list[dramatiq.Middleware]) -> dramatiq.Broke
     raise ImproperlyConfigured("MEMOTIDE_BROKER_URL must start with redis:// or rediss://.")
 
 
+def broker_fault(url: str) -> str:
+    """Why the broker cannot be reached, if it cannot."""
+    import redis
+
+    try:
+        if url.startswith(REDIS_SCHEMES):
+            redis.Redis.from_url(url, socket_connect_timeout=5, socket_timeout=10).ping()
+        else:
+            psycopg.connect(**_libpq_parameters(url, "MEMOTIDE_BROKER_URL")).close()
+    except (redis.RedisError, psycopg.Error) as error:
+        name = "Redis" if url.startswith(REDIS_SCHEMES) else "the queue's database"
+        return f"Cannot reach {name} (check MEMOTIDE_BROKER_URL): {str(error).splitlines()[0]}"
+    return ""
+
+
 def _postgres_broker(url: str, middleware: list[dramatiq.Middleware]) -> dramatiq.Broker:
     from dramatiq_postgres import PostgresBroker
 

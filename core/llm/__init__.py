@@ -18,7 +18,7 @@ from core.llm.replies import parse_reply
 from core.llm.trial import check_passed
 from core.models import Workspace
 
-__all__ = ["LlmError", "LlmUnavailable", "LlmUnusable", "ask", "enabled"]
+__all__ = ["LlmError", "LlmUnavailable", "LlmUnusable", "ask", "check_trusted", "enabled"]
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -57,12 +57,17 @@ def ask(
     deadline = math.inf if timeout is None else time.monotonic() + timeout
     try:
         if decisive:
-            check_passed(partial(_ask, workspace, deadline))
+            check_trusted(workspace, deadline)
         return _ask(workspace, deadline, template, variables, schema)
     except LlmUnusable as error:
         if timeout is None:
             count_fallback(workspace, step=PurePath(template).stem, cause=str(error))
         raise
+
+
+def check_trusted(workspace: Workspace, deadline: float = math.inf) -> None:
+    """Raises LlmUnusable unless the model passes the trial."""
+    check_passed(partial(_ask, workspace, deadline))
 
 
 def _ask(

@@ -9,6 +9,7 @@ from core.llm import LlmUnavailable, LlmUnusable, ask
 from core.llm.replies import parse_reply
 from core.models import LlmUsage
 from core.services import set_policy
+from tests.support.servers import IN_DOUBT
 from tests.support.upstream import HANG, completion, failure
 
 
@@ -98,14 +99,10 @@ def test_nonsense_stops_at_the_cap_and_the_local_engine_finishes_the_work(api, l
     set_policy(workspace=api.workspace, overrides={"llm": {"daily_calls": 4}})
     llm.default = "Bananas."
 
-    for text in (
-        "I'm allergic to penicillin.",
-        "My sister Olya lives in Lviv.",
-        "I play the piano.",
-    ):
-        api.say("ana", text)
+    for person in ("ana", "ben", "cy"):
+        api.say(person, IN_DOUBT, person)
+        assert len(api.memos(person)) == 1
 
-    assert len(api.memos("ana")) == 3
     assert len(llm.requests) == LlmUsage.objects.get().calls == 4
     with pytest.raises(LlmUnusable, match="cap"):
         themes(api.workspace)
@@ -113,7 +110,7 @@ def test_nonsense_stops_at_the_cap_and_the_local_engine_finishes_the_work(api, l
 
 def test_the_backlog_drains_once_the_rate_limit_lifts(api, llm, time_machine):
     llm.default = failure(429)
-    api.store("ana", "I'm allergic to penicillin.")
+    api.store("ana", IN_DOUBT)
     for _ in range(12):
         drain()
         time_machine.move_to(timezone.now() + timedelta(seconds=40))
@@ -130,6 +127,6 @@ def test_the_backlog_drains_once_the_rate_limit_lifts(api, llm, time_machine):
 def test_a_key_alone_sends_nothing_anywhere(api, upstream, settings):
     settings.OPENAI_API_KEY = "sk-lying-about"
 
-    api.say("ana", "I'm allergic to penicillin.")
+    api.say("ana", IN_DOUBT)
 
     assert upstream.requests == []

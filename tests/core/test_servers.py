@@ -18,7 +18,7 @@ from core.models import EmbeddingModel, LlmUsage
 from memory.search.meaning import embed_query
 from tests.core.test_llm import themes
 from tests.support import servers
-from tests.support.servers import gemini_error, refusal, serving
+from tests.support.servers import IN_DOUBT, gemini_error, refusal, serving
 from tests.support.upstream import Raw, completion, failure
 
 ANSWER = {"themes": ["a"]}
@@ -104,7 +104,7 @@ def test_an_answer_in_parts_is_read_without_its_thinking(workspace, llm):
 )
 def test_a_fault_in_disguise_makes_jobs_wait_and_is_named(api, llm, caplog, answer, cause):
     llm.default = answer
-    api.store("ana", "I'm allergic to penicillin.")
+    api.store("ana", IN_DOUBT)
     drain()
 
     assert cause in api.get("/status/")["errors"][0]
@@ -131,10 +131,10 @@ def test_no_call_is_made_until_the_time_that_the_server_named(api, llm, time_mac
         }[given_as]
     )
     llm.default = ANSWER
-    api.store("ana", "I'm allergic to penicillin.")
+    api.store("ana", IN_DOUBT)
     drain()
     time_machine.move_to(start + timedelta(seconds=50))
-    api.store("ana", "I play the piano.")
+    api.store("ana", IN_DOUBT)
     drain()
     assert len(llm.requests) == LlmUsage.objects.get().calls == 1
 

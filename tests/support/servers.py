@@ -5,6 +5,8 @@ A habit takes a request, and returns the refusal that its server would send or N
 
 from tests.support.upstream import Raw
 
+# The local engine keeps the first sentence and cannot read the second, so the LLM is asked.
+IN_DOUBT = "I'm allergic to penicillin. Mbwa wangu anaitwa Simba na anapenda kukimbia."
 MISTRAL_FIELDS = {"model", "messages", "max_tokens", "response_format", "stream", "temperature"}
 
 

@@ -1,10 +1,10 @@
 from typing import Any
 
-import dramatiq
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.template.loader import render_to_string
 
+from config.connections import broker_fault
 from config.first_start import create_first_credentials
 from config.launcher.console import step
 from config.schema import setup_lock
@@ -21,7 +21,8 @@ class Command(MemotideCommand):
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="the address to print")
 
     def handle(self, *, url: str, **options: Any) -> None:
-        _check_broker()
+        if fault := broker_fault(settings.DRAMATIQ_BROKER["OPTIONS"]["url"]):
+            raise CommandError(fault)
         with step("Preparing the embedder"):
             model = active_model()
             embedder_for(model.name)
@@ -33,13 +34,3 @@ class Command(MemotideCommand):
         if credentials:
             shown = {"url": settings.MEMOTIDE_URL or url, "credentials": credentials}
             self.stdout.write(render_to_string("launcher/first_start.txt", shown))
-
-
-def _check_broker() -> None:
-    if client := getattr(dramatiq.get_broker(), "client", None):
-        import redis
-
-        try:
-            client.ping()
-        except redis.RedisError as error:
-            raise CommandError(f"Cannot reach Redis (check MEMOTIDE_BROKER_URL): {error}") from None

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationInfo, model_validator
 
 from core import llm
+from core.models import Workspace
 from memory.evolution.changes.findings import UNSURE, Finding, Outcome
 from memory.evolution.changes.passages import turns_in
 from memory.evolution.judge.verdicts import CLOSABLE_KINDS
@@ -38,25 +39,32 @@ def second_opinion(exchange: Exchange, findings: list[Finding]) -> list[Finding]
     unsure = [finding for finding in findings if finding.outcome is Outcome.LINK]
     if not (unsure and llm.enabled()):
         return findings
+    text = " ".join(dict.fromkeys(finding.pair.passage.text for finding in unsure))
+    memos = [(finding.pair.memo.kind, finding.pair.memo_text) for finding in unsure]
     try:
-        answers = dict(zip(unsure, _ask(exchange, unsure), strict=True))
+        given = ask_changes(exchange.message.workspace, turns_in(exchange), text, memos)
     except llm.LlmUnusable:
         return findings
+    answers = dict(zip(unsure, given, strict=True))
     return [_settled(found, answers[found]) if found in answers else found for found in findings]
 
 
-def _ask(exchange: Exchange, unsure: Sequence[Finding]) -> list[Answer]:
+def ask_changes(
+    workspace: Workspace,
+    turns: Sequence[tuple[str, str]],
+    message: str,
+    memos: Sequence[tuple[str, str]],
+) -> list[Answer]:
+    """Each turn comes with its speaker, and each memo with its kind."""
     variables = {
-        "turns": [
-            {"speaker": who, "text": text[-TURN_CHARACTERS:]} for who, text in turns_in(exchange)
-        ],
-        "message": " ".join(dict.fromkeys(finding.pair.passage.text for finding in unsure)),
+        "turns": [{"speaker": who, "text": text[-TURN_CHARACTERS:]} for who, text in turns],
+        "message": message,
         "memos": [
-            {"memo": number, "kind": finding.pair.memo.kind, "text": finding.pair.memo_text}
-            for number, finding in enumerate(unsure, 1)
+            {"memo": number, "kind": kind, "text": text}
+            for number, (kind, text) in enumerate(memos, 1)
         ],
     }
-    reply = llm.ask(exchange.message.workspace, PROMPT, variables, Answers, decisive=True)
+    reply = llm.ask(workspace, PROMPT, variables, Answers, decisive=True)
     return sorted(reply.answers, key=lambda answer: answer.memo)
 
 

@@ -1,0 +1,9 @@
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    #: What to do about it. There is none when all is well.
+    remedy: str = ""
