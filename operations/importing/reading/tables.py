@@ -37,7 +37,7 @@ def table_records(text: Text) -> Iterator[Record | Skipped | Note]:
         rows = {place: cells}
         if len(lines) > 1 or isinstance(cells, csv.Error):
             apart = [line.removesuffix("\n").split(separator) for line in lines]
-            if separator in OFTEN_UNQUOTED and _are_rows(apart, header):
+            if separator in OFTEN_UNQUOTED and _fit_better(apart, cells, header):
                 yield Note(NOT_QUOTING)
                 rows = {f"line {number}": row for number, row in enumerate(apart, first)}
             elif isinstance(cells, list) and _are_rows(apart, header):
@@ -72,6 +72,13 @@ def _are_rows(lines: list[list[str]], header: list[str]) -> bool:
     text = max(n for n, name in enumerate(header, 1) if field_named(name) in ("text", "memory"))
     filled = (cells for cells in lines if "".join(cells).strip())
     return all(max(text, 2) <= len(cells) <= len(header) for cells in filled)
+
+
+def _fit_better(lines: list[list[str]], cells: list[str] | csv.Error, header: list[str]) -> bool:
+    """A line break in a quoted cell leaves lines that are short of the row that they make up."""
+    is_whole = isinstance(cells, list) and len(cells) == len(header)
+    are_short = any(len(line) < len(header) for line in lines if "".join(line).strip())
+    return _are_rows(lines, header) and not (is_whole and are_short)
 
 
 def _find_header(text: Text) -> tuple[int, str, list[str]]:

@@ -185,6 +185,11 @@ def test_a_quoted_cell_in_tsv_may_hold_tabs_and_lines(run, stored):
     assert stored("text") == ["if x:\n\ty\nend"]
 
 
+def test_a_line_break_in_the_middle_column_of_tsv_makes_no_second_row(run, stored):
+    run('person\ttext\tat\nana\t"Two\nlines"\t2024-03-14\n')
+    assert stored("person", "text") == [("ana", "Two\nlines")]
+
+
 def test_a_quoted_cell_in_csv_that_looks_like_rows_is_pointed_out(run):
     assert "lines 2-3: They were read as one row" in run('person,text\nana,"Hi\nben,Bye"\n').out
 
