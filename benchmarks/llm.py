@@ -8,6 +8,7 @@ label and in no order, for a model to answer. Add its answers and run again, unt
 """
 
 import argparse
+import functools
 import hashlib
 import json
 import os
@@ -89,19 +90,30 @@ def measure(
     name: str, cases: Sequence[Case], env: Mapping[str, str], policy: Sequence[str]
 ) -> None:
     with Stack(env) as stack, stack.client() as client:
-        # With no time for the LLM in a context, only what it does to memos is measured.
-        stack.manage("policy", "default", "context.deadline_seconds=1e-9", *policy)
-        results = run(sender(client), lambda: stack.settle(client, timeout=7200), cases)
+        stack.manage("policy", "default", *policy)
+
+        @functools.cache
+        def stop_llm() -> Any:
+            """Contexts are left to the local engine, so only what happens to memos is measured."""
+            fallbacks = client.get("/status/").json().get("fallbacks", [])
+            stack.manage("policy", "default", "llm.daily_calls=0")
+            return fallbacks
+
+        def send(method: str, path: str, data: dict[str, Any]) -> Any:
+            if path == "/context/":
+                stop_llm()
+            return sender(client)(method, path, data)
+
+        results = run(send, lambda: stack.settle(client, timeout=7200), cases)
         with psycopg.connect(stack.database_url) as connection:
             [(calls, tokens)] = connection.execute(USAGE)
-        fallbacks = client.get("/status/").json().get("fallbacks", [])
     print_results(name, results, mistakes=False)
     turns = (turn for case in cases for turn in f"{case.first} || {case.second}".split(" || "))
     said = sum(bool(turn) and not turn.startswith("A: ") for turn in turns)
     memos = sum(len(result.memos) for result in results)
     print(f"{said} messages made {memos} memos.")
     print(f"A message took {calls / said:.2f} calls and {tokens / said:.0f} tokens.")
-    for row in fallbacks:
+    for row in stop_llm():
         print("{step} fell back {count} times: {cause}".format(**row))
 
 

@@ -1,4 +1,5 @@
 import io
+import time
 from datetime import timedelta
 
 import psycopg
@@ -90,8 +91,8 @@ def test_a_step_that_would_fall_back_is_named(untried_llm, replies, line):
 
 
 def test_a_model_too_slow_for_a_context_is_named(untried_llm, workspace):
-    set_policy(workspace=workspace, overrides={"context": {"deadline_seconds": 1e-9}})
-    untried_llm.default = model()
+    set_policy(workspace=workspace, overrides={"context": {"deadline_seconds": 0.01}})
+    untried_llm.default = lambda request: time.sleep(0.02) or model()(request)
     assert "raise context.deadline_seconds" in doctor("--workspace", "ours", failures=3)
 
 
