@@ -1,8 +1,10 @@
 """Leaves a trace of a context, in ids and numbers, for feedback and playbooks to learn from."""
 
+from dataclasses import asdict
 from typing import Any
 
 from context.result import Context
+from context.turn.setting import setting_of
 from playbooks.bullets import Situation
 from playbooks.selectors import features_of
 from playbooks.services import record_trace
@@ -42,6 +44,8 @@ def _details(context: Context) -> dict[str, Any]:
         "intent": context.intent.name.value,
         "depth": context.intent.depth.value,
         "surfacing": context.surfacing.style.value,
+        "why_surfacing": context.surfacing.reason,
+        "setting": asdict(setting_of(context.turn)),
         "private": context.turn.alone is not None,
         "budget": context.prompt.budget,
         "tokens": context.tokens,

@@ -24,13 +24,21 @@ class Surfacing:
 
 
 def decide_surfacing(
-    *, stage: int | None, evidence: int, asked: bool, pattern_insights: bool, cooling_down: bool
+    *,
+    stage: int | None,
+    evidence: int,
+    asked: bool,
+    pattern_insights: bool,
+    cooling_down: bool,
+    counts_turns: bool = True,
 ) -> Surfacing:
     ceiling = STAGES[stage].style
     if ceiling == Style.SILENT:
         return Surfacing(Style.SILENT, evidence, f"stage {stage} is silent")
     if ceiling == Style.EXPLICIT and not pattern_insights:
         return Surfacing(Style.SILENT, evidence, "pattern insights are off")
+    if not (counts_turns or asked):
+        return Surfacing(Style.SILENT, evidence, "it takes a session and a speaker to count turns")
     if cooling_down:
         return Surfacing(Style.SILENT, evidence, "a pattern was surfaced in the last few turns")
     if evidence < (1 if asked else EVIDENCE_NEEDED[ceiling]):
@@ -45,7 +53,8 @@ def surfacing_for(turn: Turn, curated: Curated) -> Surfacing:
         evidence=_evidence(curated, turn.stage.min_relevance),
         asked=asked,
         pattern_insights=turn.switches.pattern_insights,
-        cooling_down=_cooling_down(turn, asked=asked),
+        cooling_down=_cooling_down(turn),
+        counts_turns=turn.lane is not None,
     )
 
 
@@ -58,9 +67,6 @@ def _evidence(curated: Curated, floor: float) -> int:
     return max(len(said), sum(1 if memo.is_shared else memo.reinforcement_count for memo in noted))
 
 
-def _cooling_down(turn: Turn, *, asked: bool) -> bool:
-    if turn.lane is None:
-        # With no session there are no turns to count, so the assistant volunteers nothing.
-        return not asked
-    last = turn.lane.surfaced_turn
+def _cooling_down(turn: Turn) -> bool:
+    last = turn.lane.surfaced_turn if turn.lane else None
     return last is not None and 0 <= turn.history.turn - last <= turn.policy.cooldown_turns

@@ -16,6 +16,7 @@ from context.retrieval.fetch_requests import (
 from context.retrieval.overview import fetch_overview
 from context.retrieval.plan import RetrievalPlan
 from context.retrieval.recall import Recall, recall_for
+from context.retrieval.replay import as_known_then
 from context.retrieval.standing import fetch_standing
 from context.turn.intent import Depth
 from context.turn.turn import Turn
@@ -60,7 +61,8 @@ def gather(turn: Turn, depth: Depth, plan: RetrievalPlan, effects: Effects) -> G
         found[candidate.item] = replace(known, essential=candidate.essential)
     if not turn.is_staged and depth.leaves_session and recall.is_wide:
         limits = {Slot.REFLECTION: REFLECTIONS}
-    return Gathered(_as_of_now(turn, found.values()), requests, limits, unfetched, recall)
+    candidates = as_known_then(turn, found.values()) if turn.request.replay else found.values()
+    return Gathered(_as_of_now(turn, candidates), requests, limits, unfetched, recall)
 
 
 def _as_of_now(turn: Turn, candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -24,6 +24,8 @@ def usable_memos(readers: Readers | AnyReaders, *, agreements: bool = True) -> M
 
 def recallable_memos(turn: Turn) -> Q:
     condition = ~Q(kind=Kind.INSTRUCTION)
+    if turn.request.replay:
+        condition &= Q(held_from__lt=turn.now)
     if not turn.switches.remember_agreements:
         condition &= ~Q(kind__in=AGREED)
     if not turn.switches.cross_session_recall:
@@ -55,6 +57,8 @@ def recallable_messages(turn: Turn, depth: Depth, *, other_sessions: bool) -> Q:
             elsewhere &= Q(session__kind=Session.Kind.REFLECTION)
         places |= elsewhere
     condition = places & Q(role__in=(Role.USER, Role.ASSISTANT, Role.TOOL))
+    if turn.request.replay:
+        condition &= Q(at__lte=turn.now)
     if turn.message:
         condition &= ~Q(pk=turn.message.pk)
     if turn.switches.low_trust or not turn.switches.remember_agreements:

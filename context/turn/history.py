@@ -1,6 +1,7 @@
 """The session so far, as far as the readers may see it."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from django.db.models import prefetch_related_objects
 
@@ -38,6 +39,12 @@ class CurrentMessage:
     message: Message | None
     person: int | None
     text: str
+    until: datetime | None = None
+
+    @property
+    def place(self) -> Message | None:
+        """What the history comes before."""
+        return self.message or (Message(pk=0, at=self.until) if self.until else None)
 
     def repeats(self, last: Message) -> bool:
         """An app may store a message and then send its text, and the prompt must hold it once."""
@@ -48,7 +55,7 @@ def load_history(
     session: Session, readers: Readers, said: CurrentMessage, held: int | None
 ) -> History:
     size = 2 * readers.workspace.policy.context.recent_turns
-    transcript = Transcript(session, readers, before=said.message)
+    transcript = Transcript(session, readers, before=said.place)
     loaded = transcript.newest(size + LOOK_BACK)
     is_whole, current = len(loaded) < size + LOOK_BACK, said.message
     if current is None and loaded and said.repeats(loaded[0]):

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from context.models import Lane
 from context.turn.history import CurrentMessage, History, load_history
 from context.turn.lanes import find_lane
 from context.turn.privacy_switches import privacy_switches
@@ -29,8 +30,13 @@ def load_turn(workspace: Workspace, request: ContextRequest) -> Turn:
     readers = readers.within(request.scope or getattr(message or session, "scope", None))
     history = History(current=message)
     if session:
-        said = CurrentMessage(message, speaker.pk if speaker else None, request.text)
+        until = request.at if request.replay else None
+        said = CurrentMessage(message, speaker.pk if speaker else None, request.text, until)
         history = load_history(session, readers, said, request.held)
+    lane = None
+    if session and speaker:
+        # A lane holds only the latest emotion and mode, which a replayed turn did not have.
+        lane = Lane() if request.replay else find_lane(session, speaker, readers)
     return Turn(
         request=request,
         readers=readers,
@@ -39,7 +45,7 @@ def load_turn(workspace: Workspace, request: ContextRequest) -> Turn:
         session=session,
         message=history.current,
         history=history,
-        lane=find_lane(session, speaker, readers) if session and speaker else None,
+        lane=lane,
         now=request.at or timezone.now(),
     )
 

@@ -22,3 +22,5 @@ class ContextRequest:
     # Not in the API. For a caller that uses only the block, and itself sends this many of the
     # session's messages before the current one.
     held: int | None = None
+    # Not in the API. For the inspector: leave out whatever was said or felt after `at`.
+    replay: bool = False

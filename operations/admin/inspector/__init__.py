@@ -1,3 +1,5 @@
+"""The inspector builds a context without storing it, and opens traces in the same page."""
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -18,11 +20,17 @@ class TraceAdmin(ScopedAdmin):
     list_display = ["turn", "session", "intent", "shown", "feedback", "asked", "workspace"]
     list_filter = [WorkspaceFilter, PersonFilter]
     list_select_related = ()
-    search_fields = ["external_id__exact"]
-    search_help_text = "Find a context by its id"
+    search_fields = ["external_id"]
+    search_help_text = "Find a context by its id, or the start of it"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Trace]:
         return super().get_queryset(request).prefetch_related("workspace", "person", "session")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        start = search_term.lower().replace("\0", "").strip().removeprefix("trace").strip()
+        return queryset.filter(external_id__startswith=start) if start else queryset, False
 
     @admin.display(description="Person")
     def turn(self, trace: Trace) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from context.result import Context
 from context.retrieval.candidates import Reason
@@ -53,8 +54,12 @@ class Budget:
 
     @property
     def bar(self) -> list[Segment]:
-        parts = {label: self.parts.get(name, 0) for name, label in PARTS.items()}
-        return stack(parts, max(sum(parts.values()), 0 if self.zoomed else self.limit))
+        """Parts are sized line by line and the prompt as a whole, so they are scaled to add up."""
+        ends = list(accumulate(self.parts.get(name, 0) for name in PARTS))
+        scaled = [round(end * self.used / (ends[-1] or 1)) for end in ends]
+        sizes = (end - start for start, end in pairwise([0, *scaled]))
+        parts = dict(zip(PARTS.values(), sizes, strict=True))
+        return stack(parts, self.used if self.zoomed else self.limit)
 
 
 def of_context(context: Context) -> list[Finding]:

@@ -1,8 +1,10 @@
 from django.db import connection
 
 from conversations.models import Person, Session
+from core.jobs import drain
 from operations.templatetags.links import list_url, page_url
 from playbooks.models import Trace
+from tests.support.upstream import failure
 
 INSPECTOR = "/admin/playbooks/trace/inspect/"
 
@@ -77,3 +79,40 @@ def test_people_of_one_name_can_be_told_apart(api, outsider, superuser):
 
     labels = {row["text"] for row in offered["results"]}
     assert labels == {"Ana · ours", "Ana (u7) · ours", "Ana · theirs"}
+
+
+def test_with_the_llm_on_its_picks_failures_and_cost_are_shown(api, curator, request):
+    api.remember("ana", "My brother lives in Oslo.")
+    api.remember("ana", "My brother plays the tuba.")
+    llm = request.getfixturevalue("llm")
+    turn = {"person": Person.objects.get().pk, "text": "Tell me about my brother."}
+    llm.default = lambda sent: {"picks": [1]} if "tuba" in str(sent) else failure(400)
+
+    response = curator.client.post(INSPECTOR, turn)
+    dashboard = curator.read("/admin/")
+
+    kept, dropped = outcomes(response)
+    assert (len(kept), list(dropped.values())) == (1, ["Was not picked by the LLM"])
+    assert response.context["result"]["occasion"].degraded
+    for shown in ("scripted", "of 10,000 calls", "fell back"):
+        assert shown in dashboard
+
+
+def test_with_the_embedder_down_words_still_match_and_the_pages_say_so(
+    api, curator, upstream, settings
+):
+    api.remember("ana", "My brother lives in Oslo.")
+    api.remember("ana", "I keep bees.")
+    settings.MEMOTIDE_EMBEDDER = "openai:absent"
+    api.store("ana", "I play the tuba.")
+    drain()
+    turn = {"person": Person.objects.get().pk, "text": "Where does my brother live?"}
+
+    response = curator.client.post(INSPECTOR, turn | {"about": "bees"})
+    dashboard = curator.client.get("/admin/")
+
+    assert "My brother lives in Oslo." in outcomes(response)[0]
+    assert "The embedder was down" in response.text
+    assert "No memo of this" in curator.submit(INSPECTOR, **turn, about="beekeeping")
+    assert dashboard.context["pending"]
+    assert "waiting" in dashboard.text
