@@ -2,12 +2,12 @@
 
 from operations.admin import (  # noqa: F401
     accounts,
-    conflicts,
     inspector,
     jobs,
     memos,
     people,
     playbooks,
+    review,
     sessions,
     workspaces,
 )

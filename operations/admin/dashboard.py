@@ -11,7 +11,7 @@ from memory.models import Memo, MemoChange
 from operations.admin import overview
 from operations.admin.access import granted, workspaces_of
 from operations.admin.charts import stack
-from operations.admin.conflicts import open_conflicts
+from operations.admin.review.queue import count_waiting
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "people": scoped(Person.objects.all()).count(),
         "decisions": overview.decisions(scoped(MemoChange.objects.all()), timezone.localdate()),
         "fading": overview.fading(memos, timezone.now()),
-        "conflicts": scoped(open_conflicts()).count(),
+        "to_review": count_waiting(request, chosen.pk if chosen else None),
         "pending": scoped(Job.objects.pending()).count(),
         "failed": scoped(Job.objects.failed()).count(),
         "failures": failures.annotate(

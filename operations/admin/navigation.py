@@ -7,22 +7,22 @@ from django.urls import reverse
 
 from conversations.models import Person, Session
 from core.models import Job, Workspace
-from memory.models import Conflict, Memo
+from memory.models import Conflict, LaterLink, Memo
 from operations.admin.access import granted, staff_member
-from operations.admin.conflicts import open_conflicts
+from operations.admin.review.queue import count_waiting
 from operations.templatetags.links import list_url
 from playbooks.models import StoredPlaybook, Trace
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     failed = granted(request, Job.objects.failed())
-    conflicts = granted(request, open_conflicts())
+    review = _item("Review", "compare_arrows", list_url(Conflict), count_waiting(request))
     here, traces, inspector = request.path, list_url(Trace), list_url(Trace, "inspect")
     groups = {
         "": [_item("Dashboard", "space_dashboard", reverse("admin:index"))],
         "Memory": [
             _item("Memos", "sticky_note_2", list_url(Memo)),
-            _item("Conflicts", "compare_arrows", list_url(Conflict), conflicts.count()),
+            review | {"active": here.startswith((list_url(Conflict), list_url(LaterLink)))},
             _item("People", "group", list_url(Person)),
             _item("Sessions", "forum", list_url(Session)),
         ],

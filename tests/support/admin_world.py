@@ -8,7 +8,7 @@ from django.utils import timezone
 from conversations.models import Message, MoodSnapshot, SessionThemes, Summary
 from core.jobs import drain
 from core.models import Job
-from memory.models import Conflict, MemoChange
+from memory.models import Conflict, LaterLink, Memo, MemoChange
 from operations.admin.base import ScopedAdmin
 from operations.templatetags.links import list_url
 from playbooks.models import StoredPlaybook
@@ -45,7 +45,10 @@ def furnish(api, mark):
     )
     conflict = Conflict.objects.create(workspace=workspace, older=memo, newer=newer, reasoning=mark)
     playbook = StoredPlaybook.objects.get(person=person)
-    rows = [workspace, person, message.session, memo, conflict, playbook, workspace.traces.get()]
+    Memo.objects.filter(pk=newer.pk).update(last_reinforced_at=message.at)
+    link = LaterLink.objects.create(memo=newer, message=message, text=mark, confidence=0.5)
+    trace = workspace.traces.get()
+    rows = [workspace, person, message.session, memo, conflict, link, playbook, trace]
     return {type(row): row for row in rows}
 
 

@@ -81,11 +81,15 @@ def of_trace(trace: Trace) -> Occasion:
 
 
 def message_of(trace: Trace) -> Message | None:
-    """An app may send `text` and store it after the reply. It is the speaker's next, as long."""
-    setting = of_trace(trace).setting
-    if trace.message or not (setting and trace.session):
+    """An app may send `text` and store it after the reply. It is known by its place and length."""
+    then = of_trace(trace)
+    if trace.message or not (then.setting and then.readers and trace.session):
         return trace.message
-    said = trace.session.messages.filter(person=trace.person, role=Message.Role.USER)
-    soon = said.filter(at__range=(trace.at, trace.at + STORED_WITHIN))
-    first = soon.order_by("at", "pk").first()
-    return first if first and len(first.text) == setting.text else None
+    said = Message.objects.recallable_by(then.readers).filter(
+        session=trace.session,
+        person=trace.person,
+        role=Message.Role.USER,
+        at__range=(trace.at, trace.at + STORED_WITHIN),
+    )
+    first = said.order_by("at", "pk").first()
+    return first if first and len(first.text) == then.setting.text else None

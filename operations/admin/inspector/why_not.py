@@ -128,7 +128,7 @@ def _rank(memo: Memo, occasion: Occasion) -> Iterator[str]:
     else:
         yield "Search ranked it too low for it to be considered."
     if occasion.setting is None:
-        yield "Or else its audience or a switch kept it out: this trace is too old to have kept them."
+        yield "Or its audience or a switch kept it out: this trace is too old to have kept them."
 
 
 def _stands(memo: Memo) -> bool:

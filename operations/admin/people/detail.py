@@ -8,11 +8,12 @@ from django.utils.formats import date_format
 
 from conversations.models import MoodSnapshot, Person
 from memory.loops.timing import as_of
-from memory.models import Conflict, Memo
+from memory.models import Memo
 from operations.admin.access import may_read_private
 from operations.admin.charts import Line, LineChart, Mark, share
 from operations.admin.pages import show
 from operations.admin.people.forms import SWITCHES
+from operations.admin.review.queue import waiting
 from operations.admin.sessions import sessions_of, with_activity
 from playbooks.models import StoredPlaybook
 
@@ -32,6 +33,8 @@ def detail(request: HttpRequest, person: Person) -> HttpResponse:
     known = memos.exclude(kind=Memo.Kind.OPEN_LOOP).exclude(state=Memo.State.DONE)
     finished = memos.filter(Q(state=Memo.State.DONE) | Q(pk__in=closable))
     finished = finished.exclude(pk__in=[memo.pk for memo in loops])
+    conflicts, links = waiting(request, person.workspace_id)
+    theirs = Q(older__person=person) | Q(newer__person=person)
     private = may_read_private(request)
     moods = list(person.moods.order_by("-day")[:MOOD_DAYS])[::-1]
     return show(
@@ -45,9 +48,8 @@ def detail(request: HttpRequest, person: Person) -> HttpResponse:
         loops=loops[:LOOPS_SHOWN],
         loop_count=len(loops),
         finished=finished.order_by(F("closed_at").desc(nulls_first=True))[:FINISHED_SHOWN],
-        conflicts=Conflict.objects.filter(
-            Q(older__person=person) | Q(newer__person=person), resolved_at=None
-        ).select_related("older", "newer")[:SHOWN],
+        conflicts=conflicts.filter(theirs).select_related("older", "newer")[:SHOWN],
+        links=links.filter(memo__person=person).select_related("memo")[:SHOWN],
         mood=_mood_chart(moods, notes=private) if moods else None,
         health=person.health_readings.order_by("day").last() if private else None,
         sessions=with_activity(sessions_of(person.pk)).order_by("-pk")[:SHOWN],

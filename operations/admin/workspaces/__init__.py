@@ -20,6 +20,7 @@ class WorkspaceAdmin(ScopedAdmin):
         "add/": views.add,
         "<int:pk>/change/": views.detail,
         "<int:pk>/rename/": views.rename,
+        "<int:pk>/delete/": views.delete,
         "<int:pk>/policy/": policy.policy,
         "<int:pk>/key/": keys.new_key,
         "<int:pk>/keys/<slug:key>/revoke/": keys.revoke,

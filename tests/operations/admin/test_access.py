@@ -62,7 +62,9 @@ def test_a_grant_alone_shows_everything_and_changes_nothing(viewer, api):
     reading = ("/change/", "/version/", "/messages/")
 
     for url in row_pages(rows):
-        if url.endswith(reading):
+        if "laterlink" in url:
+            viewer.submit(url, expect=404)  # Its words are private.
+        elif url.endswith(reading):
             viewer.read(url)
         else:
             viewer.submit(url, expect=403)

@@ -8,8 +8,11 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
-from conversations.models import Person
+from conversations.models import Person, Session
+from core.models import Workspace
 from operations.templatetags.links import page_url
+from playbooks.models import Trace
+from tests.operations.admin.test_review import unsure
 from tests.support.admin_world import furnish, list_pages, row_pages
 from tests.support.staff import hire_curator
 
@@ -78,20 +81,25 @@ def test_correcting_a_memo(page, api):
     assert api.texts("ana") == ["I have a dog called Max."]
 
 
-def test_resolving_a_conflict(page, api):
+def test_working_through_the_review_queue_from_the_keyboard(page, api):
     earlier = (timezone.now() - timedelta(days=9)).isoformat()
     api.remember("ana", "I live in Berlin.", pinned=True, at=earlier)
     api.say("ana", "I live in Paris.")
+    unsure(api, "I keep bees.", "the hive is so quiet")
 
-    go(page, "Conflicts")
-    page.get_by_role("link", name="I live in Paris.").click()
+    go(page, "Review")
+    page.wait_for_url("**/conflict/")
+    page.keyboard.press("s")
+    page.wait_for_url("**/conflict/*/change/")
     older, newer = (page.get_by_label(f"The {age} memo") for age in ("older", "newer"))
     expect(older).to_contain_text("Berlin")
     assert older.bounding_box()["y"] == newer.bounding_box()["y"]
-    newer.get_by_role("button", name="Keep the newer").click()
+    page.keyboard.press("2")
+    page.wait_for_url("**/laterlink/*/change/")
+    page.keyboard.press("1")
 
     expect(page.get_by_text("Nothing to review")).to_be_visible()
-    assert api.texts("ana") == ["I live in Paris."]
+    assert sorted(api.texts("ana")) == ["I keep bees.", "I live in Paris."]
 
 
 def test_inspecting_a_turn(page, api):
@@ -140,3 +148,16 @@ def test_no_page_runs_a_memos_script_or_fetches_from_another_host(page, api):
 
     page.goto(page_url(rows[Person]))
     expect(page.get_by_role("link", name=f"I keep bees. {hostile}").last).to_be_visible()
+
+
+def test_nothing_runs_off_a_phones_screen(page, api):
+    rows = furnish(api, "long" * 24)
+    Workspace.objects.update(name="long" * 24)
+    page.set_viewport_size({"width": 375, "height": 700})
+    beyond = """[...document.querySelectorAll(".mt-page :is(a, button, .mt-tag, .mt-card)")]
+        .filter(part => part.getBoundingClientRect().right > innerWidth)
+        .map(part => part.outerHTML)"""
+
+    for url in ["/admin/", *(page_url(rows[model]) for model in (Session, Workspace, Trace))]:
+        page.goto(url)
+        assert page.evaluate(beyond) == [], url

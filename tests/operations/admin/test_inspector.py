@@ -86,7 +86,7 @@ def test_with_the_llm_on_its_picks_failures_and_cost_are_shown(api, curator, req
     api.remember("ana", "My brother plays the tuba.")
     llm = request.getfixturevalue("llm")
     turn = {"person": Person.objects.get().pk, "text": "Tell me about my brother."}
-    llm.default = lambda sent: {"picks": [1]} if "tuba" in str(sent) else failure(400)
+    llm.default = lambda sent: {"ids": [1]} if "tuba" in str(sent) else failure(400)
 
     response = curator.client.post(INSPECTOR, turn)
     dashboard = curator.read("/admin/")
@@ -112,7 +112,8 @@ def test_with_the_embedder_down_words_still_match_and_the_pages_say_so(
     dashboard = curator.client.get("/admin/")
 
     assert "My brother lives in Oslo." in outcomes(response)[0]
-    assert "The embedder was down" in response.text
+    assert response.context["result"]["occasion"].degraded == ["embedder"]
+    assert "The embedder was down" in response.context["result"]["answers"][0].reasons[0]
     assert "No memo of this" in curator.submit(INSPECTOR, **turn, about="beekeeping")
     assert dashboard.context["pending"]
     assert "waiting" in dashboard.text

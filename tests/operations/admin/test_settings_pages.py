@@ -1,9 +1,12 @@
 import re
 
 from conversations.models import Person
+from core.jobs import drain
 from core.models import Workspace
+from memory.models import Memo
 from operations.templatetags.links import page_url
 from playbooks.models import StoredPlaybook
+from tests.operations.admin.test_memos import listed
 
 
 def test_a_key_is_shown_once_and_works_until_it_is_revoked(curator, workspace, client):
@@ -107,6 +110,21 @@ def test_a_superuser_renames_a_workspace_and_its_keys_keep_working(superuser, ap
     assert "Another workspace has this name" in superuser.edit(url, name="theirs")
     assert "Renamed “ours” to “prod”." in superuser.edit(url, name="prod")
     assert api.get("/status/")["pending"] == 0
+
+
+def test_a_superuser_deletes_a_workspace_by_typing_its_name(superuser, curator, api, outsider):
+    api.remember("ana", "I keep bees.")
+    outsider.remember("ana", "I sell honey.")
+    url = page_url(api.workspace, "delete")
+
+    curator.submit(url, expect=403, name="ours")
+    assert "not this workspace" in superuser.submit(url, name="theirs")
+    assert "Deleted the workspace “ours”." in superuser.submit(url, name="ours")
+
+    assert listed(superuser) == ["I sell honey."]
+    assert api.client.get("/api/v1/status/").status_code == 401
+    drain()
+    assert Memo.objects.get().text == "I sell honey."
 
 
 def test_the_profile_form_holds_all_of_a_profile_and_keeps_a_comma(api, curator):

@@ -101,7 +101,7 @@ def test_a_replay_gives_the_prompt_of_its_time_and_names_what_differs(api, curat
 
     bees = write(api, BEES, 30, audience=["ana", "ben"], scope="farm")
     write(api, "My bees stung my sister.", 30)
-    api.session("s1", "ana")
+    api.session("s1", "ana", "ben")
     emotion = {"primary": "joy", "intensity": 4}
     turn = {"session": "s1", "audience": ["ana", "ben"], "scope": "farm", "emotion": emotion}
     first = api.post("/context/", TURN | turn | {"at": ago(14), "max_memos": 3})

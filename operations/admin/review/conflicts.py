@@ -1,3 +1,5 @@
+"""Two memos that may not both be true, side by side."""
+
 from typing import Any
 
 from django import forms
@@ -14,9 +16,9 @@ from operations.admin.base import ScopedAdmin
 from operations.admin.filters import WorkspaceFilter
 from operations.admin.memos.detail import sources
 from operations.admin.memos.effects import gains_in_words
-from operations.admin.pages import done, needs, show
+from operations.admin.pages import needs
+from operations.admin.review.queue import go_on, listing, show_item
 from operations.templatetags.cells import cell, when
-from operations.templatetags.links import list_url, page_url
 
 OUTCOMES = {
     "older": "Kept the older memo.",
@@ -30,18 +32,12 @@ class VerdictForm(forms.Form):
     private = forms.BooleanField(required=False)
 
 
-def open_conflicts() -> QuerySet[Conflict]:
-    return Conflict.objects.filter(resolved_at=None)
-
-
 def detail(request: HttpRequest, conflict: Conflict) -> HttpResponse:
     sides = [
         _side(request, "older", conflict.older, conflict.newer),
         _side(request, "newer", conflict.newer, conflict.older),
     ]
-    return show(
-        request, "conflicts/detail", str(conflict), Conflict, conflict=conflict, sides=sides
-    )
+    return show_item(request, "conflict", conflict, conflict=conflict, sides=sides)
 
 
 def _side(request: HttpRequest, name: str, memo: Memo, other: Memo) -> dict[str, Any]:
@@ -60,13 +56,11 @@ def resolve(request: HttpRequest, conflict: Conflict) -> HttpResponse:
         raise Invalid("keep", "Keep the older memo, the newer, or both.")
     keep, share = form.cleaned_data["keep"], not form.cleaned_data["private"]
     resolve_conflict(conflict=conflict, keep=keep, share=share, operator=operator(request))
-    following = open_conflicts().filter(workspace=conflict.workspace_id).last()
-    to = page_url(following) if following else list_url(Conflict)
-    return done(request, conflict, OUTCOMES[keep], to)
+    return go_on(request, conflict, OUTCOMES[keep], conflict)
 
 
 class ReviewFilter(admin.SimpleListFilter):
-    """With no choice made, the list holds what is still to review."""
+    """With no choice made, the queue is shown in place of the list."""
 
     title = parameter_name = "review"
 
@@ -74,7 +68,7 @@ class ReviewFilter(admin.SimpleListFilter):
         return [("resolved", "Resolved")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(resolved_at__isnull=self.value() != "resolved")
+        return queryset.exclude(resolved_at=None)
 
     def choices(self, changelist: Any) -> Any:
         default, *others = super().choices(changelist)
@@ -84,11 +78,16 @@ class ReviewFilter(admin.SimpleListFilter):
 @admin.register(Conflict)
 class ConflictAdmin(ScopedAdmin):
     pages = {"<int:pk>/change/": detail, "<int:pk>/resolve/": resolve}
-    when_empty = "Nothing to review. Two memos come here when they may not both be true."
+    when_empty = "No conflict has been resolved yet."
     list_display_links = ["older_memo", "newer_memo"]
     list_display = [*list_display_links, "about", "flagged", "workspace"]
     list_filter = [ReviewFilter, WorkspaceFilter]
     list_select_related = ["older", "newer__person", "workspace"]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.GET.get("review") == "resolved":
+            return super().changelist_view(request, extra_context)
+        return listing(request)
 
     def older_memo(self, conflict: Conflict) -> str:
         return cell(conflict.older.text)
