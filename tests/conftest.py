@@ -1,7 +1,9 @@
 import gc
 import os
 import tempfile
+import zlib
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -11,8 +13,9 @@ from core.llm.calls import breaker
 from core.llm.dialects import accepted
 from core.models import Workspace
 from core.upstream import resting
+from memory.search import meaning
 from tests.support.api import Api
-from tests.support.upstream import ScriptedUpstream
+from tests.support.upstream import Raw, ScriptedUpstream
 
 # The clients that the tests drive would otherwise report to their makers, and write to ~/.mem0.
 MEM0_DIR = tempfile.TemporaryDirectory(prefix="memotide-mem0-")
@@ -81,3 +84,23 @@ def untried_llm(llm, monkeypatch):
     monkeypatch.setattr("core.llm.check_passed", trial.check_passed)
     trial.results.cache_clear()
     return llm
+
+
+@pytest.fixture
+def remote(upstream):
+    """An embeddings endpoint that hashes words into `remote.width` numbers."""
+
+    def embed(text):
+        vector = np.full(upstream.width, 0.01)
+        for word in text.lower().split():
+            vector[zlib.crc32(word.strip(".?").encode()) % upstream.width] += 1
+        return vector.tolist()
+
+    def answer(request):
+        data = [{"index": i, "embedding": embed(text)} for i, text in enumerate(request["input"])]
+        return Raw({"object": "list", "model": request["model"], "data": data})
+
+    meaning.breaker.cache_clear()
+    upstream.width, upstream.default = 64, answer
+    yield upstream
+    meaning.breaker.cache_clear()

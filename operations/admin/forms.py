@@ -55,7 +55,8 @@ class ChangesMixin(forms.BaseForm):
 
     def _overtaken(self, name: str) -> bool:
         bound, field = self[name], self.fields[name]
-        opened = field.hidden_widget().value_from_datadict(self.data, {}, bound.html_initial_name)
+        hidden = field.hidden_widget()
+        opened = hidden.value_from_datadict(self.data, self.files, bound.html_initial_name)
         return all(field.has_changed(bound.initial, value) for value in (opened, bound.data))
 
 

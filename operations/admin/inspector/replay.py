@@ -55,6 +55,7 @@ def differences(trace: Trace, context: Context) -> Iterator[str]:
         "The session": (then.session, now.session),
         "The time": (then.at, now.at),
         "The depth": (then.depth, now.depth),
+        "Surfacing": (trace.details.get("surfacing"), context.surfacing.style),
         "The budget": (trace.details.get("budget"), context.prompt.budget),
         "The playbook's version": (trace.version, context.playbook_version or 0),
         "What was degraded": (", ".join(then.degraded), ", ".join(now.degraded)),
@@ -91,6 +92,8 @@ def _kept(found: Sequence[Finding]) -> list[Memo]:
 def _in_words(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, int | float):
+        return f"{value:,}".removesuffix(".0")
     if isinstance(value, datetime):
         return date_format(value, "j M Y, H:i:s")
     return "none" if value in (None, "") else str(value)

@@ -1,11 +1,7 @@
-import zlib
 
-import numpy as np
 import pytest
 
 from memory.search.jobs import embed_messages
-from memory.search.meaning import breaker
-from tests.support.upstream import Raw
 
 
 @pytest.fixture
@@ -36,22 +32,3 @@ def store(api):
         return ids
 
     return store
-
-
-@pytest.fixture
-def remote(upstream):
-    """An embeddings endpoint that hashes words into `remote.width` numbers."""
-
-    def embed(text):
-        vector = np.full(upstream.width, 0.01)
-        for word in text.lower().split():
-            vector[zlib.crc32(word.strip(".?").encode()) % upstream.width] += 1
-        return vector.tolist()
-
-    def answer(request):
-        data = [{"index": i, "embedding": embed(text)} for i, text in enumerate(request["input"])]
-        return Raw({"object": "list", "model": request["model"], "data": data})
-
-    breaker.cache_clear()
-    upstream.width, upstream.default = 64, answer
-    return upstream

@@ -1,7 +1,9 @@
+import pytest
 from django.db import connection
 
 from conversations.models import Person, Session
 from core.jobs import drain
+from core.services import change_policy
 from operations.templatetags.links import list_url, page_url
 from playbooks.models import Trace
 from tests.support.upstream import failure
@@ -81,12 +83,14 @@ def test_people_of_one_name_can_be_told_apart(api, outsider, superuser):
     assert labels == {"Ana · ours", "Ana (u7) · ours", "Ana · theirs"}
 
 
+@pytest.mark.django_db(transaction=True)
 def test_with_the_llm_on_its_picks_failures_and_cost_are_shown(api, curator, request):
     api.remember("ana", "My brother lives in Oslo.")
     api.remember("ana", "My brother plays the tuba.")
+    change_policy(workspace=api.workspace, changes={"context.deadline_seconds": 60})
     llm = request.getfixturevalue("llm")
     turn = {"person": Person.objects.get().pk, "text": "Tell me about my brother."}
-    llm.default = lambda sent: {"ids": [1]} if "tuba" in str(sent) else failure(400)
+    llm.default = lambda sent: {"ids": [1]} if "tuba" in str(sent) else "No idea."
 
     response = curator.client.post(INSPECTOR, turn)
     dashboard = curator.read("/admin/")
@@ -99,11 +103,12 @@ def test_with_the_llm_on_its_picks_failures_and_cost_are_shown(api, curator, req
 
 
 def test_with_the_embedder_down_words_still_match_and_the_pages_say_so(
-    api, curator, upstream, settings
+    api, curator, remote, settings
 ):
+    settings.MEMOTIDE_EMBEDDER = "openai:hashing"
     api.remember("ana", "My brother lives in Oslo.")
     api.remember("ana", "I keep bees.")
-    settings.MEMOTIDE_EMBEDDER = "openai:absent"
+    remote.default = failure(500)
     api.store("ana", "I play the tuba.")
     drain()
     turn = {"person": Person.objects.get().pk, "text": "Where does my brother live?"}

@@ -116,9 +116,10 @@ def test_a_replay_gives_the_prompt_of_its_time_and_names_what_differs(api, curat
     api.patch(f"/memos/{bees.external_id}/", {"status": "archived"})
     changed = replayed(curator, trace, intensity=5)
 
-    assert (same["messages"], same["differences"], same["changed"]) == (first["messages"], [], [])
+    assert same["messages"] == first["messages"]
+    assert (same["differences"], same["changed"]) == ([], [])
     assert changed["differences"] == [
-        "The intensity was 4.0, and is 5.0.",
+        "The intensity was 4, and is 5.",
         "The switch for agreements was on, and is off.",
     ]
     assert [(each.memo, each.reasons) for each in changed["changed"]] == [
