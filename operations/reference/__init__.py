@@ -16,7 +16,8 @@ def teach(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     guide = tomllib.loads(_read("guide.toml"))
     result["info"]["description"] = _read("introduction.md")
     result["tags"] = [{"name": tag, "description": about} for tag, about in guide["tags"].items()]
-    paths, ordered = result["paths"], {}
+    paths = result["paths"]
+    ordered: dict[str, dict[str, Any]] = {}
     for name, lesson in guide["routes"].items():
         method, path = name.lower().partition(" ")[0], PREFIX + name.partition(" ")[2]
         operation = paths[path].pop(method)
