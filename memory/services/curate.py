@@ -48,6 +48,9 @@ def resolve_conflict(
     for memo, other in ((older, newer), (newer, older)):
         lifecycle.save_measured(memo)
         record(memo, MemoChange.Action.RESOLVED, cause, other=other)
+        # The other's message may be linked to it too, and this verdict is on those words.
+        links = memo.later_links.filter(dismissed_at=None, message__reinforcements__memo=other)
+        links.update(dismissed_at=timezone.now())
     if gains:
         lifecycle.announce(winner)
     if keep != "both":

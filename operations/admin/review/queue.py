@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
@@ -26,8 +26,12 @@ def readable_links(request: HttpRequest, links: QuerySet[LaterLink]) -> QuerySet
 def waiting(
     request: HttpRequest, workspace: int | None = None
 ) -> tuple[QuerySet[Conflict], QuerySet[LaterLink]]:
+    """Words that raised a conflict are reviewed there, and not a second time."""
     conflicts = granted(request, Conflict.objects.filter(resolved_at=None))
-    links = readable_links(request, LaterLink.objects.for_review())
+    same = Conflict.objects.filter(
+        resolved_at=None, older=OuterRef("memo"), newer__reinforcements__message=OuterRef("message")
+    )
+    links = readable_links(request, LaterLink.objects.for_review().exclude(Exists(same)))
     if workspace is not None:
         conflicts = conflicts.filter(workspace=workspace)
         links = links.filter(memo__workspace=workspace)

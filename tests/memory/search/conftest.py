@@ -1,4 +1,3 @@
-
 import pytest
 
 from memory.search.jobs import embed_messages

@@ -63,6 +63,21 @@ def test_a_verdict_decides_what_the_next_prompt_has_and_is_given_once(
     assert LogEntry.objects.get().object_repr == f"Memo {link.memo_id}"
 
 
+def test_words_that_raised_a_conflict_are_reviewed_once(api, curator):
+    memo = write(api, "I take 5 mg of warfarin.", 9, pinned=True)
+    api.say("ana", "I take 3 mg of warfarin.")
+    words = {"text": "I take 3 mg of warfarin.", "confidence": 0.9}
+    LaterLink.objects.get_or_create(memo=memo, message=Message.objects.get(), defaults=words)
+    assert curator.client.get("/admin/").context["to_review"] == 1
+
+    assert "Nothing to review" in curator.submit(
+        page_url(Conflict.objects.get(), "resolve"), keep="older"
+    )
+
+    line = next(line for line in prompt(api, "Tell me a joke.").splitlines() if "5 mg" in line)
+    assert "3 mg" not in line
+
+
 def test_a_loop_can_be_marked_as_done(api, curator):
     link = unsure(api, "Finish the antibiotics.", "last one today", loop_type="medication")
     assert "antibiotics" in prompt(api, "Tell me a joke.")
