@@ -12,7 +12,6 @@ from conversations.audiences import Readers
 from conversations.models import Person
 from core.errors import NotFound
 from core.models import Workspace
-from core.prepared import Param, prepared
 from memory.models import Memo
 from playbooks.bullets import Bullet, Exploration, MemoFeatures, Playbook, Selector
 from playbooks.effects import Effects
@@ -25,15 +24,10 @@ PROBES_PER_SORT = 3
 
 
 def active_playbook(person: Person) -> Playbook:
-    stored = _stored().first(person=person.pk)
+    stored = StoredPlaybook.objects.filter(person=person).defer("cited_memos").first()
     if stored is None:
         return Playbook()
     return Playbook(stored.version, stored.bullets, _exploration(stored, person))
-
-
-@prepared
-def _stored() -> QuerySet[StoredPlaybook]:
-    return StoredPlaybook.objects.filter(person=Param("person")).defer("cited_memos")
 
 
 def features_of(memo: Memo, at: datetime) -> MemoFeatures:

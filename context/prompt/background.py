@@ -77,7 +77,7 @@ def load_background(
     )
     if (person := turn.alone) is None:
         return shared
-    reading = _reading().first(person=person.pk, day=turn.at.date())
+    reading = HealthReading.objects.filter(person=person, day=turn.at.date()).first()
     return replace(
         shared,
         health=Health(reading, person.health_baseline) if reading else None,
@@ -113,11 +113,6 @@ def _mood(turn: Turn, person: Person, depth: Depth, gate: Gate) -> MoodSnapshot 
     if mood and mood.note and not gate.unavoided([mood.note]):
         return MoodSnapshot(day=mood.day, mean=mood.mean)
     return mood
-
-
-@prepared
-def _reading() -> QuerySet[HealthReading]:
-    return HealthReading.objects.filter(person=Param("person"), day=Param("day"))
 
 
 @prepared

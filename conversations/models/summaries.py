@@ -1,16 +1,15 @@
 """What is distilled from one lane of a session: its messages that one audience may see."""
 
-from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 
 from conversations.models.audiences import Audience, VisibleQuerySet
 from conversations.models.messages import Message
 from conversations.models.sessions import Session
 from core.models import Workspace
-from core.prepared import AnyOf, Param, prepared
+from core.prepared import Param
 
 
 class Summary(models.Model):
@@ -50,14 +49,9 @@ class Summary(models.Model):
         return Q(pk__in=Summary.sources.through.objects.filter(summary=summary).values("message"))
 
     def covered_among(self, messages: list[Message]) -> set[Message]:
-        keys = set(_sources().all(summary=self.pk, ids=[message.pk for message in messages]))
-        return {message for message in messages if (message.pk,) in keys}
-
-
-@prepared
-def _sources() -> models.QuerySet[Any, Any]:
-    links = Summary.sources.through.objects.filter(summary=Param("summary"))
-    return links.filter(AnyOf(F("message"), Param("ids"))).values_list("message")
+        links = Summary.sources.through.objects.filter(summary=self, message__in=messages)
+        keys = set(links.values_list("message", flat=True))
+        return {message for message in messages if message.pk in keys}
 
 
 class SessionThemes(models.Model):
