@@ -5,6 +5,7 @@ A step returns early if there is nothing to do it to.
 
 import itertools
 from contextlib import suppress
+from functools import partial
 
 from django.contrib.postgres.aggregates import ArrayAgg
 
@@ -17,6 +18,8 @@ from tests.promises.ledger import EVERYONE, Ledger, Room, StoredMemo, Words
 from tests.support.upstream import Raw
 
 WEIGHTS = {}
+#: A fault needs several steps on one thing, so a step may name a sequel. This share are taken.
+SEQUELS = 0.5
 
 
 class Impossible(Exception):
@@ -34,7 +37,7 @@ def step(weight):
 class Walk:
     def __init__(self, api, upstream, random):
         self.api, self.upstream, self.random = api, upstream, random
-        self.ledger, self.log = Ledger(), []
+        self.ledger, self.log, self.sequel = Ledger(), [], None
         self.unused = random.sample(sorted(FRAME_OF), len(FRAME_OF))
         self.ids = (f"n{number}" for number in itertools.count())
         self._open("chat", PEOPLE)
@@ -43,8 +46,9 @@ class Walk:
     def take_a_step(self):
         while True:
             [name] = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
+            sequel, self.sequel = self.sequel, None
             with suppress(Impossible):
-                getattr(self, name)()
+                (sequel if sequel and self.random.random() < SEQUELS else getattr(self, name))()
                 break
         # Otherwise its jobs wait, and the next steps overtake them.
         self.settled = self.random.random() < 0.7
@@ -71,6 +75,7 @@ class Walk:
         branch = {"session": root.session, "message": root.message}
         self._send("post", "/sessions/", id=(id := next(self.ids)), branched_from=branch)
         self.ledger.rooms[id] = Room(parent.kind, people, root.session, root)
+        self.sequel = partial(self.delete_message, root)
 
     @step(2)
     def add_person(self):
@@ -85,10 +90,9 @@ class Walk:
             room.people.add(person)
 
     @step(3)
-    def remove_person(self):
+    def remove_person(self, *sessions):
         rooms = self.ledger.rooms
-        parents = [room.parent for room in rooms.values() if room.parent]
-        id = self._pick([id for id in (*rooms, *parents) if len(rooms[id].people or ()) > 1])
+        id = self._pick([id for id in sessions or rooms if len(rooms[id].people or ()) > 1])
         person = self.random.choice(sorted(rooms[id].people))
         self._send("delete", f"/sessions/{id}/people/{person}/")
         self.ledger.leave(id, person)
@@ -97,8 +101,9 @@ class Walk:
     def say(self):
         session, person = self._seat()
         marker, shared = self._fresh(), self.random.random() < 0.5
-        for _ in range(self.random.choice([1, 2])):
+        for _ in range(times := self.random.choice([1, 2, 2])):
             self._store(marker, sentence(marker), person, session, shared)
+        self.sequel = partial(self.edit_memo, marker) if times > 1 else None
 
     @step(2)
     def say_again(self):
@@ -115,6 +120,7 @@ class Walk:
         told = self._pick([w for w in self.ledger.words if w.is_original and w.marker in current])
         text = f"As {told.person} put it: {sentence(told.marker)}"
         self._store(told.marker, text, person, session, shared=False, role="assistant")
+        self.sequel = told.message and partial(self.delete_message, told)
 
     @step(3)
     def edit_message(self):
@@ -139,13 +145,13 @@ class Walk:
         if (memo := self.ledger.memos.get(said.corrected_in)) and len(memo.sources) > 1:
             said.corrected_in = None
 
-    @step(6)
-    def delete_message(self):
-        roots = [room.root for room in self.ledger.rooms.values()]
-        messages = self.ledger.messages()
-        said = self._pick([*messages, *(w for w in messages if w.corrected_in or w in roots)])
+    @step(3)
+    def delete_message(self, *messages):
+        said = self._pick(messages or self.ledger.messages())
         self._send("delete", said.path)
         self.ledger.drop(lambda words: words is said)
+        if any(room.root is said for room in self.ledger.rooms.values()):
+            self.sequel = partial(self.remove_person, said.session)
 
     @step(1)
     def delete_session(self):
@@ -160,10 +166,11 @@ class Walk:
         body = {"text": sentence(marker), "person": subject, "audience": audience}
         memo = self._send("post", "/memos/", **body)["memo"]["id"]
         self.ledger.words.append(Words(marker, subject, set(audience), "written", memo=memo))
+        self.sequel = None if subject else partial(self.erase, audience[0])
 
-    @step(6)
-    def edit_memo(self):
-        memo, marker = self._memo()
+    @step(4)
+    def edit_memo(self, holding=""):
+        memo, marker = self._memo(lambda memo: holding in memo.text)
         self._send("patch", f"/memos/{memo.id}/", text=sentence(new := self._fresh(marker)))
         self._unshare(memo)
         for words in self.ledger.behind(memo):
@@ -172,8 +179,10 @@ class Walk:
             Words(new, memo.person, self._sources_of(memo), "written", memo=memo.id)
         )
         self._share(memo, new, memo.audience)
-        if self.random.random() < 0.5:
+        if self.random.random() < 0.7:
             self._set_audience(memo, new)
+        sources = [words for words in self.ledger.behind(memo) if words.message]
+        self.sequel = partial(self.delete_message, *sources[:1])
 
     @step(3)
     def share_or_unshare_memo(self):
@@ -224,7 +233,7 @@ class Walk:
     def delete_memo(self):
         self._delete(self._memo()[0])
 
-    @step(1)
+    @step(2)
     def delete_memo_during_a_reply(self):
         memo, marker = self._memo(lambda memo: memo.status == "active" and memo.person)
         self._need(memo.reaches(memo.person))
@@ -244,9 +253,9 @@ class Walk:
         else:
             self._send("delete", words.path)
 
-    @step(2)
-    def erase(self):
-        person, ledger = self.random.choice(PEOPLE), self.ledger
+    @step(1)
+    def erase(self, person=None):
+        person, ledger = person or self.random.choice(PEOPLE), self.ledger
         self._need(person in self.people())
         self._send("delete", f"/people/{person}/")
         ledger.drop(lambda words: words.person == person)
@@ -264,7 +273,7 @@ class Walk:
             raise Impossible
 
     def _pick(self, options):
-        """Mostly the latest, since faults need several steps on one thing."""
+        """Mostly the latest."""
         self._need(options)
         return options[-1 - int(self.random.expovariate(0.6)) % len(options)]
 
