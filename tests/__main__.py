@@ -1,4 +1,7 @@
-"""pytest, on a throwaway embedded database unless `DATABASE_URL` names another."""
+"""pytest, on a throwaway embedded database unless `DATABASE_URL` names another.
+
+`--quick` leaves out the tests that start servers or a browser, and those that are marked `slow`.
+"""
 
 import os
 import sys
@@ -6,6 +9,7 @@ import tempfile
 
 # A file's tests stay in one process and in order, since end-to-end ones share a server.
 PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+QUICK = ["--ignore=tests/e2e", "--ignore=tests/operations/admin/test_browser.py", "-m", "not slow"]
 
 
 def main() -> int:
@@ -21,10 +25,11 @@ def main() -> int:
 
     # Only this database: those of end-to-end tests are started by the real command.
     SETTINGS.update(fsync="off", full_page_writes="off")
+    arguments = [part for given in sys.argv[1:] for part in {"--quick": QUICK}.get(given, [given])]
     with tempfile.TemporaryDirectory(prefix="memotide-tests-") as home:
         os.environ["MEMOTIDE_HOME"] = home
         with database_in_use():
-            return pytest.main([*PARALLEL, *sys.argv[1:]])
+            return pytest.main([*PARALLEL, *arguments])
 
 
 sys.exit(main())
