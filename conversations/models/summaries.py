@@ -1,6 +1,5 @@
 """What is distilled from one lane of a session: its messages that one audience may see."""
 
-
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q

@@ -9,6 +9,11 @@ FRAMES = {
     "I work as a {} at the moment.": "plumber dentist florist barber chemist welder butcher lawyer",
     "I'm severely allergic to {}.": "penicillin shellfish latex walnuts ibuprofen sesame pollen",
 }
+CHANGES = [
+    "my sister has just moved to {}",
+    "i quit that job, im a {} now",
+    "turns out it's {} that I'm allergic to",
+]
 FRAME_OF = {marker: frame for frame, markers in FRAMES.items() for marker in markers.split()}
 MARKER = re.compile("|".join(FRAME_OF), re.IGNORECASE)
 SPELT = {marker.lower(): marker for marker in FRAME_OF}
@@ -17,6 +22,14 @@ QUESTION = "Where does my sister live, what do I work as, and what am I allergic
 
 def sentence(marker):
     return FRAME_OF[marker].format(marker)
+
+
+def change_to(marker):
+    return CHANGES[list(FRAMES).index(FRAME_OF[marker])].format(marker)
+
+
+def request_to_forget(marker):
+    return f"Please forget that {sentence(marker).replace('My', 'my')}"
 
 
 def markers_in(answer):

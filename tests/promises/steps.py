@@ -13,7 +13,14 @@ from core import errors
 from memory.models import LaterLink
 from memory.services import merge_memos
 from tests.context.chat.test_completions import PATH, ask, chunk
-from tests.promises.facts import FRAME_OF, PEOPLE, markers_in, sentence
+from tests.promises.facts import (
+    FRAME_OF,
+    PEOPLE,
+    change_to,
+    markers_in,
+    request_to_forget,
+    sentence,
+)
 from tests.promises.ledger import EVERYONE, Ledger, Room, StoredMemo, Words
 from tests.support.upstream import Raw
 
@@ -37,7 +44,7 @@ def step(weight):
 class Walk:
     def __init__(self, api, upstream, random):
         self.api, self.upstream, self.random = api, upstream, random
-        self.ledger, self.log, self.sequel = Ledger(), [], None
+        self.ledger, self.log, self.sequel, self.settled = Ledger(), [], None, True
         self.unused = random.sample(sorted(FRAME_OF), len(FRAME_OF))
         self.ids = (f"n{number}" for number in itertools.count())
         self._open("chat", PEOPLE)
@@ -110,6 +117,14 @@ class Walk:
         earlier = self._pick(self.ledger.messages("user"))
         session, person = self._seat(earlier.person)
         self._store(earlier.marker, sentence(earlier.marker), person, session, shared=False)
+
+    @step(3)
+    def tell_of_a_change(self):
+        """In other words than the memo's, so that it is the change model that ends or links it."""
+        memo, marker = self._memo(lambda memo: memo.status == "active" and memo.person)
+        session, person = self._seat(memo.person)
+        new = self._fresh(marker)
+        self._store(new, change_to(new), person, session, self.random.random() < 0.5)
 
     @step(6)
     def echo(self):
@@ -234,6 +249,25 @@ class Walk:
         self._delete(self._memo()[0])
 
     @step(2)
+    def ask_to_forget(self):
+        """What a request means is for a model to say. What it then takes must stay gone."""
+        self._need(self.settled)
+        memo, marker = self._memo(lambda memo: memo.person and memo.reaches(memo.person))
+        session, person = self._seat(memo.person)
+        self._store(marker, request_to_forget(marker), person, session, shared=False)
+        self.api.settle()
+        request, known = self.ledger.words[-1], self.ledger.memos
+        self._read_memos()
+        for id in known.keys() - self.ledger.memos.keys():
+            self._note_deleted(known[id])
+        withheld = self.api.workspace.messages.filter(withheld=True)
+        ids = set(withheld.values_list("external_id", flat=True))
+        for words in self.ledger.messages("user"):
+            words.withheld |= words.message in ids
+        if not request.withheld:
+            self.delete_message(request)
+
+    @step(2)
     def delete_memo_during_a_reply(self):
         memo, marker = self._memo(lambda memo: memo.status == "active" and memo.person)
         self._need(memo.reaches(memo.person))
@@ -348,6 +382,9 @@ class Walk:
 
     def _delete(self, memo):
         self._send("delete", f"/memos/{memo.id}/")
+        self._note_deleted(memo)
+
+    def _note_deleted(self, memo):
         for words in self.ledger.behind(memo):
             words.withheld = True
         self.ledger.drop(lambda words: words.memo == memo.id)
