@@ -13,12 +13,14 @@ import pytest
 from core.services import set_policy
 from tests.promises.facts import PEOPLE
 from tests.promises.routes import ROUTES, check_tables
-from tests.promises.steps import Walk
+from tests.promises.steps import STEPS
+from tests.promises.walk import Walk
 
 LENGTH = 50
 WALKS = int(os.environ.get("PROMISES_STEPS", 200)) // LENGTH
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(WALKS))
 def test_the_promises_hold_after_every_step(api, upstream, seed):
     set_policy(
@@ -27,7 +29,7 @@ def test_the_promises_hold_after_every_step(api, upstream, seed):
     walk = Walk(api, upstream, Random(seed))
     try:
         for _ in range(LENGTH):
-            walk.take_a_step()
+            walk.take_a_step(STEPS)
             check_tables(walk)
             walk.random.choice(ROUTES)(walk, walk.random.choice(PEOPLE))
         for read in ROUTES:
