@@ -110,9 +110,10 @@ DATABASE_URL = env.str("DATABASE_URL", "") or EmbeddedDatabase(folders.home()).u
 uses_remote_models = bool(MEMOTIDE_LLM_MODEL) or MEMOTIDE_EMBEDDER.startswith("openai:")
 DATABASES = {"default": database_setting(DATABASE_URL, pool_size=32 if uses_remote_models else 6)}
 
+MEMOTIDE_BROKER_URL = env.str("MEMOTIDE_BROKER_URL", "") or DATABASE_URL
 DRAMATIQ_BROKER = {
     "BROKER": "config.connections.broker",
-    "OPTIONS": {"url": env.str("MEMOTIDE_BROKER_URL", "") or DATABASE_URL},
+    "OPTIONS": {"url": MEMOTIDE_BROKER_URL},
     "MIDDLEWARE": ["django_dramatiq.middleware.DbConnectionsMiddleware", "core.middleware.Clock"],
 }
 

@@ -30,10 +30,11 @@ class Breaker(pybreaker.CircuitBreaker):
 
 @functools.cache
 def breaker() -> Breaker:
+    harmless: list[Any] = [LlmUnusable, RequestRefused, lambda e: getattr(e, "retry_after", 0)]
     return Breaker(
         fail_max=5,
         reset_timeout=30,
-        exclude=[LlmUnusable, RequestRefused, lambda error: getattr(error, "retry_after", 0)],
+        exclude=harmless,
         throw_new_error_on_trip=False,
     )
 

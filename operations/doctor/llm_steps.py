@@ -30,7 +30,13 @@ from playbooks.bullets import Situation
 from playbooks.learning.evidence import Episode
 
 MEMO, NEWS = "I live in Lyon.", "I have moved to Nantes."
-SCENE = {"text": "Where did I say I live?", "focus": [], "stage": None, "mode": "", "emotion": ""}
+SCENE: dict[str, Any] = {
+    "text": "Where do I live?",
+    "focus": [],
+    "stage": None,
+    "mode": "",
+    "emotion": "",
+}
 IN_A_CONTEXT = ("references", "plan", "curation")
 FASTER = "Turn reasoning off with MEMOTIDE_LLM_EXTRA, or raise context.deadline_seconds."
 TOO_WEAK = "Use a stronger model. This one may add memos, and the local engine decides the rest."

@@ -39,7 +39,7 @@ def _database() -> Finding:
 
 
 def _broker() -> Finding:
-    if fault := broker_fault(settings.DRAMATIQ_BROKER["OPTIONS"]["url"]):
+    if fault := broker_fault(settings.MEMOTIDE_BROKER_URL):
         return Finding("Broker", fault, "Start it, or unset MEMOTIDE_BROKER_URL to do without.")
     return Finding("Broker", "It answers.")
 

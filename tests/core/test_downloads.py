@@ -34,9 +34,8 @@ def test_an_interrupted_download_is_one_line_and_then_starts_afresh(monkeypatch)
 
 
 @pytest.mark.parametrize("repo", [EMBEDDER.removeprefix("local:"), REPOSITORY])
-def test_memotides_own_models_are_fetched_at_the_documented_revision(monkeypatch, tmp_path, repo):
+def test_memotides_own_models_are_fetched_at_the_documented_revision(monkeypatch, repo):
     asked = {}
-    monkeypatch.setenv("MEMOTIDE_CACHE", str(tmp_path))
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **given: asked.update(given))
 
     downloads.hub_files(repo, ["tokenizer.json"])

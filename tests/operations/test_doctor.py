@@ -33,11 +33,6 @@ REPLIES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def broker(settings):
-    settings.DRAMATIQ_BROKER = {"OPTIONS": {"url": settings.DATABASE_URL}}
-
-
 def model(**replies):
     return lambda request: (REPLIES | replies)[request["response_format"]["json_schema"]["name"]]
 
@@ -98,7 +93,7 @@ def test_a_model_too_slow_for_a_context_is_named(untried_llm, workspace):
 
 @pytest.mark.parametrize("url", ["redis://127.0.0.1:{}/0", "postgresql://127.0.0.1:{}/queue"])
 def test_a_broker_that_is_down_is_named(settings, url):
-    settings.DRAMATIQ_BROKER = {"OPTIONS": {"url": url.format(free_port())}}
+    settings.MEMOTIDE_BROKER_URL = url.format(free_port())
     assert "FAIL Broker: Cannot reach" in doctor(failures=1)
 
 

@@ -21,7 +21,7 @@ class Command(MemotideCommand):
         parser.add_argument("--url", default="http://127.0.0.1:8000", help="the address to print")
 
     def handle(self, *, url: str, **options: Any) -> None:
-        if fault := broker_fault(settings.DRAMATIQ_BROKER["OPTIONS"]["url"]):
+        if fault := broker_fault(settings.MEMOTIDE_BROKER_URL):
             raise CommandError(fault)
         with step("Preparing the embedder"):
             model = active_model()

@@ -83,7 +83,7 @@ def _text(content: dict[str, Any]) -> str:
 
 
 def _shown(markup: re.Match[str]) -> str:
-    kind, label, *_ = *(markup[1] or "").split("\ue202"), ""
+    kind, label = f"{markup[1] or ''}\ue202".split("\ue202")[:2]
     if kind not in NAMED:
         return label if kind in LINKS else ""
     try:

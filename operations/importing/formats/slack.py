@@ -51,7 +51,8 @@ def _listed(part: Part) -> Iterator[dict[str, Any]]:
         for record in json_records(Text(part, "utf-8")):
             if isinstance(record, Skipped):
                 raise Invalid(record.place, record.cause)
-            yield record[1]
+            if isinstance(record, tuple):
+                yield record[1]
     except Invalid as error:
         raise Invalid(str(part.path), str(error)) from None
 
