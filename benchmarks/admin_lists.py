@@ -40,7 +40,6 @@ PAGES = {
     "memos, page 15": "memory/memo/?p=15",
     "one person's memos": "memory/memo/?person=2",
     "memos, searched": "memory/memo/?q=pets",
-    "conflicts": "memory/conflict/",
     "people": "conversations/person/",
     "dashboard": "",
 }

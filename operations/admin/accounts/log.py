@@ -11,7 +11,7 @@ from operations.admin.accounts.permissions import SuperuserAdmin
 
 
 class LogAdmin(SuperuserAdmin):
-    list_display = ["action_time", "user", "object_repr", "what"]
+    list_display = ["action_time", "user", "about", "what"]
     list_display_links = None
     list_filter = [("user", admin.RelatedOnlyFieldListFilter), "action_time"]
     list_select_related = ["user"]
@@ -24,6 +24,9 @@ class LogAdmin(SuperuserAdmin):
         return False
 
     has_change_permission = has_delete_permission = has_add_permission
+
+    def about(self, entry: LogEntry) -> str:
+        return entry.object_repr
 
     def what(self, entry: LogEntry) -> str:
         return "Deleted." if entry.is_deletion() else entry.get_change_message()

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.formats import date_format
 
 from context.result import Context
+from context.retrieval.candidates import Reason
 from conversations.audiences import WORKSPACE
 from conversations.models import Message
 from memory.models import Memo
@@ -71,7 +72,10 @@ def differences(trace: Trace, context: Context) -> Iterator[str]:
             yield "The system prompt differs, so the room for memos does too."
     else:
         yield "This trace is too old to have kept its readers, switches and intensity."
-    if any(finding.kept and not finding.item for finding in findings.of_trace(trace)):
+    traced = findings.of_trace(trace)
+    if _on_trial(traced) != _on_trial(findings.of_context(context)):
+        yield "The playbook shows other memos on trial, since those take turns."
+    if any(finding.kept and not finding.item for finding in traced):
         yield "Something that the prompt held has been deleted."
     for label, (was, is_now) in pairs.items():
         if was != is_now:
@@ -87,6 +91,10 @@ def changed_memos(trace: Trace, now: Occasion, found: Sequence[Finding]) -> list
 
 def _kept(found: Sequence[Finding]) -> list[Memo]:
     return [finding.item for finding in found if finding.kept and isinstance(finding.item, Memo)]
+
+
+def _on_trial(found: Sequence[Finding]) -> set[object]:
+    return {finding.item for finding in found if finding.reason == Reason.PROBE}
 
 
 def _in_words(value: object) -> str:

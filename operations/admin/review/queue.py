@@ -47,8 +47,8 @@ def listing(request: HttpRequest) -> HttpResponse:
     chosen = next((each for each in workspaces if str(each.pk) == key), None)
     conflicts, links = waiting(request, chosen.pk if chosen else None)
     shown = (
-        list(conflicts.select_related("older", "newer__person", "workspace")[:SHOWN]),
-        list(links.select_related("memo__person", "memo__workspace")[:SHOWN]),
+        list(conflicts.select_related("older", "newer__person")[:SHOWN]),
+        list(links.select_related("memo", "message__person")[:SHOWN]),
     )
     return show(
         request,

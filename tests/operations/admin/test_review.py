@@ -88,6 +88,16 @@ def test_a_loop_can_be_marked_as_done(api, curator):
     assert "Nothing to review" in curator.read(QUEUE)
 
 
+def test_an_edit_alone_loses_no_later_words(api, curator):
+    link = unsure(api, "I take ramipril and metformin.", "ive stopped the metformin")
+
+    curator.edit(page_url(link.memo, "edit"), text="I take ramipril.")
+
+    assert "stopped the metformin" in curator.read(QUEUE)
+    assert "Nothing to review" in curator.submit(page_url(link, "settle"), verdict="holds")
+    assert "ramipril and metformin" not in prompt(api, "What tablets am I on?")
+
+
 def test_private_words_neither_replace_a_shared_memo_nor_reach_other_staff(api, curator, discreet):
     link = unsure(api, "I keep bees.", "the zeppelin scared them off", audience=["ana", "ben"])
 
