@@ -13,8 +13,12 @@ PILE_OF_MARKS = regex.compile(rf"{_MARK}{{30}}\K(?={_MARK})")
 ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+|\ufe0f")
 PLAIN_LETTERS = str.maketrans({"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"})
 
+Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+CANONICAL: dict[Form, Form] = {"NFKC": "NFC", "NFKD": "NFD"}
+MOST_GROWTH, SPARE_LETTERS = 3, 200
 
-def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+
+def normalize(form: Form, text: str) -> str:
     """Use this in place of `unicodedata.normalize`.
 
     That sorts a run of combining marks in quadratic time, holding the interpreter's lock, so one
@@ -22,7 +26,11 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     """
     if text.isascii():
         return text
-    return "".join(unicodedata.normalize(form, piece) for piece in PILE_OF_MARKS.split(text))
+    done = "".join(unicodedata.normalize(form, piece) for piece in PILE_OF_MARKS.split(text))
+    # One ligature can stand for 18 letters. A text that is mostly those keeps them as they are.
+    if form in CANONICAL and len(done) > MOST_GROWTH * len(text) + SPARE_LETTERS:
+        return normalize(CANONICAL[form], text)
+    return done
 
 
 def fold(text: str) -> str:

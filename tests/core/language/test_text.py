@@ -28,6 +28,11 @@ def test_a_pile_of_marks_is_sorted_in_short_pieces_and_none_is_lost(marks, monke
     assert max(lengths) <= 31
 
 
+def test_ligatures_are_spelt_out_unless_that_would_swell_the_text():
+    assert len(fold("ﷺ")) == 18
+    assert fold("ﷺ" * 1_000) == "ﷺ" * 1_000
+
+
 @pytest.mark.parametrize(
     ("text", "sentences"),
     [
