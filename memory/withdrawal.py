@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from conversations.models import Audience, Message, Person
 from conversations.services import withhold_messages
@@ -14,6 +14,7 @@ from memory.locks import lock_memos
 from memory.mending import Mending
 from memory.models import Capture, LaterLink, Memo, MemoChange, Reinforcement
 from memory.recapture.requests import keep_survivors
+from memory.search.terms import terms
 from memory.subscriptions import prune_subscriptions
 from memory.text_edits import TextEdit
 from memory.withholding import holding_any, repeats_of_messages, repeats_of_statements, seen_beyond
@@ -54,12 +55,26 @@ def _lock_derived(ids: Collection[int]) -> None:
 
 
 def _withdraw(workspace: Workspace, ids: Collection[int], anchors: QuerySet[Reinforcement]) -> None:
-    _drop_anchors(workspace, anchors)
+    _drop_anchors(workspace, anchors.exclude(pk__in=_corrected_repeats(anchors, ids)))
     _reopen(ids)
     _reinstate_denied(ids)
     LaterLink.objects.filter(message__in=ids).delete()
     wipe_caused_by(ids)
     Capture.objects.filter(message__in=ids).delete()
+
+
+def _corrected_repeats(anchors: QuerySet[Reinforcement], ids: Collection[int]) -> list[int]:
+    """Replies that said the same in their own words, of a memo since edited or archived.
+
+    They stay as they are. Captured again, they would come back as new and current.
+    """
+    corrected = Q(outdated_at__isnull=False) | Q(memo__retired_at__isnull=False)
+    replies = anchors.filter(corrected, message__text__contains=F("statement"))
+    if not (rows := list(replies.exclude(message__in=ids).values_list("pk", "statement"))):
+        return []
+    withdrawn = anchors.filter(message__in=ids).values_list("statement", flat=True)
+    said = set(terms(" ".join(withdrawn)))
+    return [pk for pk, statement in rows if not said.isdisjoint(terms(statement))]
 
 
 def withdraw_person(person: Person) -> None:

@@ -277,6 +277,20 @@ def test_an_edit_outlives_the_memos_sources(api, deleted):
     )
 
 
+@pytest.mark.parametrize("correction", [{"text": NEW_DOSE}, {"status": "archived"}])
+def test_a_repeat_in_a_thread_stays_corrected_when_what_it_repeats_is_deleted(api, correction):
+    api.say("ana", DOSE, id="m1")
+    api.thread("t1", "s1", "m1")
+    api.say("ana", DOSE, "t1")
+    change(api, **correction)
+
+    api.delete("/sessions/s1/messages/m1/")
+    api.settle()
+
+    assert DOSE not in api.texts("ana")
+    assert recalled(api, "ana", "sertraline")[DOSE]
+
+
 @pytest.mark.parametrize(
     ("typed", "mended", "shared"),
     [
