@@ -161,3 +161,13 @@ def test_nothing_runs_off_a_phones_screen(page, api):
     for url in ["/admin/", *(page_url(rows[model]) for model in (Session, Workspace, Trace))]:
         page.goto(url)
         assert page.evaluate(beyond) == [], url
+
+
+def test_a_double_click_makes_one_key_and_shows_it(page, workspace):
+    page.goto(page_url(workspace, "key"))
+    page.get_by_label("Name").fill("app")
+
+    page.get_by_role("button", name="Create the key").dblclick()
+
+    expect(page.locator("#key")).to_contain_text(".")
+    assert page.locator("#key").inner_text().startswith(workspace.api_keys.get().prefix)
