@@ -16,6 +16,7 @@ class Setting:
     intensity: float | None
     mode: str
     max_memos: int
+    held: int | None
     cross_session_recall: bool
     session_continuity: bool
     remember_agreements: bool
@@ -38,6 +39,7 @@ def setting_of(turn: Turn) -> Setting:
         intensity=emotion.intensity if emotion else None,
         mode=turn.mode,
         max_memos=turn.max_memos,
+        held=turn.request.held,
         cross_session_recall=switches.cross_session_recall,
         session_continuity=switches.session_continuity,
         remember_agreements=switches.remember_agreements,

@@ -8,6 +8,9 @@ import yaml
 
 from core.api import WorkspaceView
 from tests.support.upstream import completion
+from tests.support.upstream import response as model_response
+
+UNTAUGHT = "Add the route to operations/reference/guide.toml."
 
 
 @pytest.fixture
@@ -21,13 +24,14 @@ def operations(client, db):
         for path, methods in schema["paths"].items()
         for method, operation in methods.items()
     ]
+    assert {each[2]["tags"][0] for each in listed} == set(tags), UNTAUGHT
     return sorted(listed, key=lambda each: tags.index(each[2]["tags"][0]))
 
 
 def test_every_operation_has_a_summary_of_its_own_and_every_body_an_example(operations):
     summaries = [operation.get("summary") for *_, operation in operations]
 
-    assert all(summaries), "Add the route to operations/reference/guide.toml."
+    assert all(summaries), UNTAUGHT
     assert len(set(summaries)) == len(summaries) > 40
     for _, path, operation in operations:
         assert operation.get("description") != WorkspaceView.__doc__
@@ -36,7 +40,7 @@ def test_every_operation_has_a_summary_of_its_own_and_every_body_an_example(oper
 
 
 def test_every_example_succeeds(operations, api, upstream):
-    upstream.default = completion("Try a risotto.")
+    upstream.script(completion("Try a risotto."), model_response("Try figs."))
     loose = api.store("ana", "I took up running.", session=None)
     answers = {"POST /messages/ with no session": {"id": loose}}
 

@@ -99,4 +99,6 @@ class TurnForm(forms.Form):
             "at": given["at"] or (self.stored.at if self.stored else None),
         }
         fields = as_the_api_would(ContextRequestSerializer, data, self.workspace)
-        return ContextRequest(**fields, replay="at" in fields)
+        # A chat client sends its own history, so the replay of its turn leaves that out too.
+        traced = given["trace"].details.get("setting", {}) if given["trace"] else {}
+        return ContextRequest(**fields, replay="at" in fields, held=traced.get("held"))

@@ -141,6 +141,18 @@ def test_a_replay_says_when_it_lacks_the_message_and_leaves_out_later_turns(api,
     assert "zeppelin" not in curator.read(INSPECTOR, message=first.pk)
 
 
+def test_a_replay_of_a_chat_turn_has_the_memory_that_the_model_was_sent(api, curator, upstream):
+    api.say("ana", "Is the zeppelin ready?")
+    upstream.script("Not yet.")
+    said = [{"role": "user", "content": "Any news of the zeppelin?"}]
+    chat = {"model": "any", "user": "ana", "metadata": {"session": "s1"}, "messages": said}
+    api.post("/chat/completions", chat)
+
+    result = replayed(curator, Trace.objects.get())
+
+    assert (result["messages"], result["differences"]) == (upstream.requests[0]["messages"], [])
+
+
 def test_a_traces_page_adds_up_and_keeps_a_private_turns_budget_private(api, curator, discreet):
     write(api, BEES, pinned=True)
     write(api, "Please answer briefly.", kind="instruction")
