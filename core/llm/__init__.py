@@ -10,24 +10,17 @@ from typing import Any, TypeVar
 from django.conf import settings
 from django.template.loader import render_to_string
 from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema
 
 from core.fallbacks import count_fallback
 from core.llm.errors import LlmError, LlmUnavailable, LlmUnusable
 from core.llm.replies import parse_reply
+from core.llm.schemas import plain_schema
 from core.llm.trial import check_passed
 from core.models import Workspace
 
 __all__ = ["LlmError", "LlmUnavailable", "LlmUnusable", "ask", "check_trusted", "enabled"]
 
 Answer = TypeVar("Answer", bound=BaseModel)
-
-
-class Untitled(GenerateJsonSchema):
-    """A field's title only repeats its name, and would be paid for in every call."""
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
 
 
 def enabled() -> bool:
@@ -81,9 +74,7 @@ def _ask(
 
     policy = workspace.policy.llm
     prompt = render_to_string(template, variables)
-    described = json.dumps(
-        schema.model_json_schema(schema_generator=Untitled), separators=(",", ":")
-    )
+    described = json.dumps(plain_schema(schema), separators=(",", ":"))
     system = render_to_string("prompts/system.txt", {"schema": described})
     reply: str | None = ""
     for _ in range(policy.tries):

@@ -9,6 +9,8 @@ import openai
 from django.conf import settings
 from pydantic import BaseModel
 
+from core.llm.schemas import plain_schema
+
 # The older name is first because OpenAI refuses it aloud, while Ollama ignores the newer one.
 LIMITS = ("max_tokens", "max_completion_tokens", None)
 FORMATS = ("schema", "strict schema", "any JSON", None)
@@ -57,7 +59,7 @@ class Dialect:
         return replace(self, limit=_after(self.limit, LIMITS)) if self.limit else None
 
     def _response_format(self, schema: type[BaseModel]) -> dict[str, Any] | None:
-        described: dict[str, Any] = {"name": schema.__name__, "schema": schema.model_json_schema()}
+        described: dict[str, Any] = {"name": schema.__name__, "schema": plain_schema(schema)}
         if self.format == "strict schema":
             strict = openai.pydantic_function_tool(schema)["function"]["parameters"]
             described |= {"schema": strict, "strict": True}
