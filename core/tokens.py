@@ -6,6 +6,7 @@ benchmarks/tokens.py checks the prices against the real vocabulary.
 """
 
 import math
+from collections import Counter
 from functools import lru_cache
 
 import regex
@@ -57,9 +58,13 @@ def _line_price(line: str) -> float:
 
 def _price(line: str) -> float:
     """An unlisted word is probably one token among English words, and several among others."""
-    in_english, elsewhere, words, common = map(
-        sum, zip(*map(_prices, PIECE.findall(line)), strict=True)
-    )
+    in_english = elsewhere = words = common = 0.0
+    for piece, times in Counter(PIECE.findall(line)).items():
+        english, other, is_word, is_common = _prices(piece)
+        in_english += times * english
+        elsewhere += times * other
+        words += times * is_word
+        common += times * is_common
     return in_english if common >= 0.3 * words else elsewhere
 
 

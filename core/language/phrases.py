@@ -8,7 +8,8 @@ import regex
 from core.language.folding import fold
 
 # Chinese and Japanese put no spaces between words, so their letters never block a match.
-LETTER = r"[[\w'-]--[\p{Han}\p{Hiragana}\p{Katakana}]]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+LETTER = rf"[[\w'-]--{UNSPACED}]"
 START = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
 END = rf"(?:(?!{LETTER})|(?<!{LETTER}))"
 FLAGS = regex.IGNORECASE | regex.VERSION1
@@ -51,7 +52,9 @@ class Phrases:
     @cached_property
     def pattern(self) -> str:
         if not self._loose:
-            return f"{START}{_any_of(self)}{END}"
+            # Or else every phrase would be tried at every letter of a Chinese text.
+            is_spaced = all(p < FIRST_UNSPACED and p[0] not in "*…" for p in self._phrases)
+            return f"{f'(?!{UNSPACED})' if is_spaced else ''}{START}{_any_of(self)}{END}"
         spaced = _any_of((phrase for phrase in self if phrase < FIRST_UNSPACED), loose=True)
         unspaced = [regex.escape(phrase) for phrase in self if phrase >= FIRST_UNSPACED]
         return "|".join([rf"\b{spaced}\b", *unspaced])

@@ -1,8 +1,8 @@
 """Turns text in any script into the terms that word search matches."""
 
+import operator
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -28,7 +28,7 @@ TOKEN = regex.compile(
 CLITIC = regex.compile(r"(?:^(?:can|won|ain)'t|n't|'(?:s|m|d|re|ve|ll))$")
 JOINER = regex.compile(r"[-_.'@/+#]+")
 IDENTIFIER = regex.compile(r"[\d_@+#]|\w\.\w")
-HAN = regex.compile(r"\p{Han}")
+HAN = regex.compile(r"\p{Han}+")
 STEMMERS = {
     "LATIN": "english",
     "CYRILLIC": "russian",
@@ -58,10 +58,10 @@ def term_weights(found: list[str]) -> dict[str, float]:
     return {term: n * (SATURATION + 1) / (n + damping) for term, n in Counter(found).items()}
 
 
-def _run_terms(run: str) -> Iterator[str]:
+def _run_terms(run: str) -> list[str]:
     """Without spaces to go by, pairs of characters stand in for words."""
-    yield from (run[start : start + 2] for start in range(len(run) - 1))
-    yield from HAN.findall(run) if len(run) > 1 else run
+    singles = "".join(HAN.findall(run)) if len(run) > 1 else run
+    return [*map(operator.add, run, run[1:]), *singles]
 
 
 @lru_cache(maxsize=20_000)

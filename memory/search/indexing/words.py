@@ -82,9 +82,15 @@ def _write(corpus: Corpus, documents: list[Document]) -> None:
         for document in documents:
             found = terms(document.text)
             entries.append(_entry(corpus, document, len(found)))
-            for term, weight in term_weights(found).items():
-                copy.write_row((document.id, document.audience_id, term, weight))
+            copy.write(_rows(document, term_weights(found)))
     corpus.entries.objects.bulk_create(entries)
+
+
+def _rows(document: Document, weights: dict[str, float]) -> str:
+    """In COPY's text format. No term holds white space or a backslash, so none is escaped."""
+    start = f"{document.id}\t{document.audience_id}\t"
+    ends = {weight: f"\t{weight}\n" for weight in set(weights.values())}
+    return "".join([start + term + ends[weight] for term, weight in weights.items()])
 
 
 def _entry(corpus: Corpus, document: Document, length: int) -> object:
