@@ -54,7 +54,7 @@ class Original:
 def possibly_echoed(originals: Collection[Original], *, whole: bool = False) -> Iterator[Original]:
     """Spares the search for most of them, with one query for each audience.
 
-    An echo holds a telling word, or nearly all the words, and a quotation holds nearly all.
+    An echo holds a telling word, or nearly all the words, and a quotation holds over half.
     """
     by_audience = defaultdict(list)
     for original in originals:
@@ -65,17 +65,24 @@ def possibly_echoed(originals: Collection[Original], *, whole: bool = False) -> 
         answered = set(answers.values_list("term", flat=True).distinct())
         for original, words in pairs:
             held = words & answered
-            is_hinted = not whole and not held.isdisjoint(_telling(original, words))
+            is_hinted = not held.isdisjoint(_telling(original, words))
+            is_hinted &= not whole or 2 * len(held) > len(words)
             if is_hinted or len(held) >= NEARLY_ALL * len(words):
                 yield original
 
 
 def quotations_of(original: Original) -> set[int]:
-    """The answers that hold nearly all its words. For a sentence that may be any small talk."""
+    """The answers that hold nearly all its words, or most with one that nobody else has used.
+
+    This is stricter than `echoes_of`, since the sentence may be any small talk.
+    """
     words = set(terms(original.text))
     if len(words) < LEAST_IN_SENTENCE:
         return set()
-    return _holding_nearly_all(words, _answers(original, words))
+    answers = _answers(original, words)
+    most = {pk: held for pk, held in answers.items() if 2 * len(held) > len(words)}
+    rare = set(filter(_is_rare, words))
+    return _holding_nearly_all(words, most) | _with_a_word_of_its_own(original, rare, most)
 
 
 def echoes_of(original: Original) -> set[int]:

@@ -33,10 +33,11 @@ def repeats_of_messages(ids: Collection[int], among: QuerySet[Message] | None = 
     """`among` is all that are being taken back, if these are only some."""
     found = set(Message.objects.answering(ids).values_list("pk", flat=True))
     statements = Reinforcement.objects.filter(message__in=ids)
-    found |= repeats_of_statements(statements, ids if among is None else among.values("pk"))
+    sources = ids if among is None else among.values("pk")
+    found |= repeats_of_statements(statements, sources)
     spoken = Message.objects.filter(pk__in=ids, role=Message.Role.USER).select_related("audience")
     sentences = (
-        Original(sentence, message.audience, message.at)
+        Original(sentence, message.audience, message.at, sources=sources)
         for message in spoken.order_by("-pk")[:MOST_SENTENCES]
         for sentence in split_sentences(message.text)
     )

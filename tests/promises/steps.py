@@ -103,7 +103,7 @@ def echo(walk):
     readers = walk.audience_of(session, person, shared=False) or ["a stranger"]
     current = set.intersection(*map(walk.ledger.current, readers))
     told = walk.pick([w for w in walk.ledger.words if w.is_original and w.marker in current])
-    text = f"As {told.person} put it: {sentence(told.marker)}"
+    text = f"As {told.person} put it: {told.text or sentence(told.marker)}"
     walk.store(told.marker, text, person, session, shared=False, role="assistant")
     walk.sequel = told.message and partial(delete_message, walk, told)
 
