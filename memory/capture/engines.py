@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memory.capture.doubt import may_say_more
@@ -27,5 +28,25 @@ def _read(workspace: Workspace, utterance: Utterance) -> list[Statement]:
     kept = local.extract(utterance)
     if enabled() and may_say_more(utterance, kept):
         with suppress(LlmUnusable):
-            return kept + llm.extract(workspace, utterance, kept)
+            added = llm.extract(workspace, utterance, kept)
+            return kept + (_seconded(added, utterance) if added and _is_weak(workspace) else added)
     return kept
+
+
+def _is_weak(workspace: Workspace) -> bool:
+    from core.llm import LlmUnusable, check_trusted
+
+    try:
+        check_trusted(workspace)
+    except LlmUnusable:
+        return True
+    return False
+
+
+def _seconded(statements: list[Statement], utterance: Utterance) -> list[Statement]:
+    """A weak model files "how do i see the logs" as an instruction, so it may only reword."""
+    return [
+        replace(read, uses_turns=statement.uses_turns, llm_written=True)
+        for statement in statements
+        for read in local.extract(replace(utterance, text=statement.text, earlier=()))
+    ]

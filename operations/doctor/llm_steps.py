@@ -39,7 +39,7 @@ SCENE: dict[str, Any] = {
 }
 IN_A_CONTEXT = ("references", "plan", "curation")
 FASTER = "Turn reasoning off with MEMOTIDE_LLM_EXTRA, or raise context.deadline_seconds."
-TOO_WEAK = "Use a stronger model. This one may add memos, and the local engine decides the rest."
+TOO_WEAK = "Use a stronger model. With this one, the local engine makes every decision."
 
 
 def try_llm(policy_overrides: dict[str, Any]) -> Iterator[Finding]:

@@ -102,6 +102,17 @@ def test_a_weak_models_misreading_makes_a_conflict_and_ends_nothing(api, untried
     assert Conflict.objects.count() == 1
 
 
+def test_a_weak_model_adds_nothing_that_the_local_engine_would_not_keep(api, untried_llm):
+    junk = {"evidence": "the logs", "text": "show me the logs", "kind": "instruction"}
+    untried_llm.default = model([False] * len(RIGHT), statements=[junk])
+    api.say("ana", "What do you need?", role="assistant")
+
+    api.say("ana", "can you show me the logs")
+
+    assert [step(request) for request in untried_llm.requests] == ["Extraction", "Trial"]
+    assert api.texts("ana") == []
+
+
 def test_it_cannot_end_a_daily_reminder_for_one_dose(api, llm, local_doubt):
     api.remember("ana", "Remind me every day at 8am to take my ramipril.", kind="open_loop")
     local_doubt(0.5)
