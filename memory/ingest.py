@@ -61,11 +61,12 @@ def _capture(message: Message) -> None:
     for earlier in map(exchange_of, reversed(waiting.order_by("-at", "-pk")[:AWAITED])):
         if not _request_to_forget(earlier):
             _remember(earlier)
-    statements = extract(message.workspace, exchange.utterance)
-    _store(exchange, [statement for statement in statements if request.spares(statement.text)])
     # The services queue this module's jobs, so they cannot be imported with it.
-    from memory.forgetting.obey import obey
+    from memory.forgetting.obey import obey, own_memos
 
+    meant = request.memos_among(own_memos(message))
+    statements = extract(message.workspace, exchange.utterance)
+    _store(exchange, [s for s in statements if request.spares(s.text, meant)])
     obey(request, message)
     _mark_captured(message)
 

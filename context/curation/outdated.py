@@ -7,17 +7,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.db.models.functions import Left
+
 from context.curation.gate import Gate
 from context.retrieval.change import Change
 from context.retrieval.recallable import vetoed_memos
 from context.turn.turn import Turn
 from conversations.models import Summary
 from core.language.sentences import split_sentences
+from memory.models import Memo
 from memory.search.terms import terms
 from memory.standing import Outdated, outdated_in
 
 #: A message with more than these, or longer ones, is marked all the same.
 CHANGES_QUOTED, CHARACTERS = 5, 500
+ENDED_READ = 30
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Changes:
         said = [set(terms(sentence)) for sentence in split_sentences(narrative)]
         found = outdated_in(summary.sources.all(), self.turn.readers, self.turn.now)
         return self._quotable(o for o in found if any(_states(words, o) for words in said))
+
+    def still_current(self, themes: list[str]) -> list[str]:
+        """A theme has no room for a mark: "sesame allergy" would outlive "I have no allergy"."""
+        if not themes:
+            return []
+        ended = Memo.objects.visible_to(self.turn.readers).filter(held_until__lte=self.turn.now)
+        texts = ended.order_by("-held_until").values_list(
+            Left("text", CHARACTERS), Left("superseded_by__text", CHARACTERS)
+        )
+        gone = [set(terms(old)).difference(terms(new or "")) for old, new in texts[:ENDED_READ]]
+        return [t for t in themes if all(words.isdisjoint(terms(t)) for words in gone)]
 
     def _quotable(self, found: Iterable[Outdated]) -> list[Change]:
         changes = {self._change(o): o.memo.pk for o in found if 0 < len(o.text) <= CHARACTERS}

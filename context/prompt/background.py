@@ -71,9 +71,12 @@ def load_background(
     turn: Turn, depth: Depth, gate: Gate, candidates: Sequence[Candidate], changes: Changes
 ) -> Background:
     summary = turn.history.summary
+    recalls_themes = depth.leaves_session and turn.offers_continuity
     shared = Background(
         summary=_recap(summary, gate, changes) if summary else None,
-        prior_themes=_themes(turn, gate, candidates) if depth.leaves_session else EarlierThemes(),
+        prior_themes=_themes(turn, gate, candidates, changes)
+        if recalls_themes
+        else EarlierThemes(),
     )
     if (person := turn.alone) is None:
         return shared
@@ -97,11 +100,11 @@ def _recap(summary: Summary, gate: Gate, changes: Changes) -> Recap:
     )
 
 
-def _themes(turn: Turn, gate: Gate, candidates: Sequence[Candidate]) -> EarlierThemes:
-    if not turn.offers_continuity:
-        return EarlierThemes()
+def _themes(
+    turn: Turn, gate: Gate, candidates: Sequence[Candidate], changes: Changes
+) -> EarlierThemes:
     prior = prior_themes(turn.readers, turn.session, turn.now)
-    themes = gate.safe_themes(prior.themes, candidates)
+    themes = changes.still_current(gate.safe_themes(prior.themes, candidates))
     return EarlierThemes(themes, prior.session_count, prior.last_session_at)
 
 

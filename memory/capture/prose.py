@@ -99,6 +99,8 @@ def _leaves_own_voice(sentence: str, in_channel: bool) -> bool:
 
 
 def _sets_a_scene(text: str) -> bool:
+    if DISCOURSE["taking_back"].find(text):
+        return False
     return bool(
         DISCOURSE["make_believe"].find(text) or DISCOURSE["make_believe_openers"].opening(text)
     )

@@ -1,4 +1,4 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Min, Q, QuerySet
@@ -17,6 +17,8 @@ from memory.search.terms import terms
 
 #: The model must find both that it is a request, and that it means this memo or message.
 IS_REQUEST, MEANS_IT = 0.8, 0.6
+#: It means something, so when no memo reaches that, the likeliest needs only this.
+LIKELIEST = 0.25
 SPARED = 0.05
 MOST_MEMOS, MOST_MESSAGES = 12, 6
 
@@ -30,15 +32,19 @@ class Request:
     def likelihood(self, text: str) -> float:
         """That it asks for this to be forgotten."""
         found = effects(self.passage, text)
-        return found[Effect.FORGET] + found[Effect.WRONG]
+        return found[Effect.FORGET] + found[Effect.WRONG] + found[Effect.DONE]
 
-    def spares(self, statement: str) -> bool:
+    def spares(self, statement: str, meant: Iterable[Memo]) -> bool:
         """Whether a statement in the request's own message is other news, to be kept."""
+        if any(set(terms(statement)).intersection(terms(memo.text)) for memo in meant):
+            return False
         return not has_forgetting_cue(statement) and self.likelihood(statement) < SPARED
 
     def memos_among(self, memos: QuerySet[Memo]) -> list[Memo]:
         pairs = nearest_pairs(memos, [self.passage], self.earlier)[:MOST_MEMOS]
-        return [pair.memo for pair in pairs if self.likelihood(pair.memo_text) >= MEANS_IT]
+        likelihoods = {pair.memo: self.likelihood(pair.memo_text) for pair in pairs}
+        least = min(MEANS_IT, max([LIKELIEST, *likelihoods.values()]))
+        return [memo for memo, likelihood in likelihoods.items() if likelihood >= least]
 
     def messages_among(self, messages: QuerySet[Message]) -> list[Message]:
         """What made no memo can be recalled too."""

@@ -26,7 +26,7 @@ WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 WORDS = "deberta.embeddings.word_embeddings.weight"
 ADAPTERS = Path(__file__).with_name("adapters.npz")
 #: Under this logit from the early layers, a memo is untouched and the rest are not run.
-EARLY_EXIT = -3.5
+EARLY_EXIT = -4.2
 UNTOUCHED = dict.fromkeys(Effect, 0.0) | {Effect.UNTOUCHED: 1.0}
 
 _loading = threading.Lock()

@@ -20,7 +20,9 @@ from memory.inference.cues import ends_a_series
 from memory.models import AnchorVector, Memo
 
 #: The model reads the few nearest memos, of those within a margin of the nearest.
-MOST_PAIRS, LEAST_NEARNESS, MARGIN = 5, 0.05, 0.3
+MOST_PAIRS, MARGIN = 5, 0.3
+#: Of those that are as far as any text, it reads only the first: "EDF" is nothing like "Octopus".
+LEAST_NEARNESS = 0.05
 MOST_LINKS = 2
 #: Of the messages that overtook a memo, this many are read against it, if they are this near.
 OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
@@ -82,7 +84,8 @@ def _came_before(memo: Memo, message: Message) -> bool:
 
 def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
     looks = [pair.nearness for pair in pairs if not pair.just_said]
-    least = max(LEAST_NEARNESS, max(looks, default=0) - MARGIN)
+    best = max(looks, default=0)
+    least = min(best, max(LEAST_NEARNESS, best - MARGIN))
     return [pair for pair in pairs if pair.just_said or pair.nearness >= least][:MOST_PAIRS]
 
 
