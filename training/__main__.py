@@ -19,7 +19,7 @@ from memory.inference.passages import Effect
 from .examples import EMBEDDER, Example, read_examples, varied
 from .network import Network
 
-BATCH, LEARNING_RATE, WARM_UP = 24, 1.1e-3, 0.03
+BATCH, LEARNING_RATE, RESUMED_RATE, WARM_UP = 24, 1.1e-3, 7e-4, 0.03
 SMOOTHING, EARLY_WEIGHT = 0.005, 0.4
 #: Every example of one memo in this many is kept out, to report on.
 HELD_OUT = 60
@@ -32,12 +32,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the change model on its examples.")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--output", type=Path, default=ADAPTERS)
+    parser.add_argument("--resume", action="store_true", help="go on from the present weights")
     parser.add_argument("--bfloat16", action="store_true", help="faster on a CPU that has it")
     arguments = parser.parse_args()
     torch.manual_seed(0)
     chance, embedder = random.Random(0), LocalEmbedder(EMBEDDER)
     vector = cache(lambda text: embedder.embed([text])[0])
     network = Network(base_weights(), torch.bfloat16 if arguments.bfloat16 else torch.float32)
+    if arguments.resume:
+        network.resume(np.load(ADAPTERS))
+    rate = RESUMED_RATE if arguments.resume else LEARNING_RATE
     optimiser = torch.optim.AdamW(network.parameters(), fused=True)
     for number in range(arguments.epochs):
         # Read each time, so that mistakes mined from one epoch's weights can join a later epoch.
@@ -46,7 +50,7 @@ def main() -> None:
         started, losses = time.monotonic(), []
         for step, batch in enumerate(epoch, 1):
             done = (number + (step - 0.5) / len(epoch)) / arguments.epochs
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, 1 - done)
+            optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, 1 - done)
             losses.append(learn(network, optimiser, batch))
             if step % 25 == 0:
                 loss, seconds = np.mean(losses[-25:]), time.monotonic() - started

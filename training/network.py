@@ -59,6 +59,14 @@ class Network(nn.Module):
             tensors |= {f"{name}.weight": head.weight, f"{name}.bias": head.bias}
         return {name: tensor.detach().half().cpu().numpy() for name, tensor in tensors.items()}
 
+    def resume(self, learned: Mapping[str, np.ndarray]) -> None:
+        """Start from what `learned` gave."""
+        tensors = {name: torch.tensor(array).float() for name, array in learned.items()}
+        for name, (down, up) in self.adapters.items():
+            down.data, up.data = tensors[f"{name}.down"], tensors[f"{name}.up"] / GAIN
+        for name, head in (("early", self.early), ("classifier", self.head)):
+            head.weight.data, head.bias.data = tensors[f"{name}.weight"], tensors[f"{name}.bias"]
+
     def _layer(self, hidden: Tensor, distances: Tensor, padding: Tensor, name: str) -> Tensor:
         attended = self._attend(hidden, distances, padding, f"{name}.attention.self")
         if name == layer_name(LAYERS - 1):

@@ -1,11 +1,12 @@
 """The baseline: whole messages by stemmed BM25 alone, cut only by the budget."""
 
 import math
+import re
 from collections import Counter
 
 from benchmarks.prompt.histories import History
+from core.language.words import STOP_WORDS, stem
 from core.tokens import count_tokens
-from memory.search.terms import terms
 
 SATURATION, LENGTH_PENALTY = 1.2, 0.75
 
@@ -40,6 +41,10 @@ class Bm25:
     def _rarity(self, term: str) -> float:
         frequency = self.frequencies[term]
         return math.log(1 + (len(self.counts) - frequency + 0.5) / (frequency + 0.5))
+
+
+def terms(text: str) -> list[str]:
+    return [stem(word) for word in re.findall(r"\w+", text.lower()) if word not in STOP_WORDS]
 
 
 def _line(message: dict[str, str]) -> str:

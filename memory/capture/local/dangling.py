@@ -63,6 +63,8 @@ def _points(word: Token) -> bool:
     """False of the "that" which joins clauses, and of "this week"."""
     following = word.doc[word.i + 1 : word.i + 2]
     is_dated = word.lower_ != "that" and any(map(is_time, following))
+    if word.lower_ == "this" and following.text.lower() in GRAMMAR["workplaces"]:
+        return False
     joins_nothing = word.dep_ == "mark" and word.head.pos_ not in ("VERB", "AUX")
     return joins_nothing or (
         word.tag_ == "DT" and word.dep_ not in ("mark", "advmod") and not is_dated

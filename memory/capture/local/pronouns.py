@@ -72,11 +72,16 @@ def _said_before(clauses: list[str], utterance: Utterance) -> Iterator[tuple[int
 
 def _person(pronoun: Token, earlier: Iterator[tuple[int, str]]) -> tuple[str, set[int]]:
     """The nearest sentence that mentions anyone must mention only one who fits."""
+    may_have_named = False
     for turn, sentence in earlier:
         doc = parse_grammar(sentence)
         if pronoun.lower_ in GRAMMAR["plural"] and _has_plural_things(doc[:]):
             break
+        if may_have_named and turn != THIS_MESSAGE:
+            break
         if not (people := people_in(doc)):
+            # In lower case a name looks like any noun, and it would be nearer than other messages.
+            may_have_named |= turn == THIS_MESSAGE and any(map(_may_be_a_name, doc))
             continue
         fitting = {person for person in people if _fits(pronoun, person)}
         if len(fitting) != 1 or not str(person := fitting.pop()):
@@ -84,6 +89,11 @@ def _person(pronoun: Token, earlier: Iterator[tuple[int, str]]) -> tuple[str, se
         name, turns = ("", set[int]()) if person.relation else _introduced(person.name, earlier)
         return name or str(person), {turn, *turns}
     return "", set()
+
+
+def _may_be_a_name(token: Token) -> bool:
+    is_bare = not any(child.dep_ in ("det", "poss") for child in token.lefts)
+    return token.pos_ in NOUNS and is_bare and not is_time(token)
 
 
 def _has_plural_things(sentence: Span) -> bool:
@@ -133,6 +143,8 @@ def _replaced(pronoun: Token, name: str) -> str:
         name += "'" if name.endswith("s") else "'s"
     elif rest.startswith("'") and (verb := pronoun.nbor()).lower_ in CONTRACTIONS:
         is_has = verb.lower_ == "'s" and verb.dep_ == "aux" and verb.head.tag_ in ("VBN", "VBD")
-        rest = f" {'has' if is_has else CONTRACTIONS[verb.lower_]}{rest[len(verb) :]}"
+        # The parser cannot tell "he is put" from "he has put".
+        if not (verb.lower_ == "'s" and verb.dep_ == "auxpass"):
+            rest = f" {'has' if is_has else CONTRACTIONS[verb.lower_]}{rest[len(verb) :]}"
     text = text[: pronoun.idx] + name + rest
     return text[0].upper() + text[1:]

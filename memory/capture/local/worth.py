@@ -52,6 +52,8 @@ def judged(utterance: Utterance, clause: Clause) -> Statement | None:
         return None
     if not (kind := _kind(utterance, doc, kinds, scores)):
         return None
+    if kind == "fact" and is_order(doc) and scores.of("aside") > scores.of("fact"):
+        return None  # What a request gives away is for asides.py.
     statement = stated(utterance, text, kind, scores, worth)
     importance = round(min(1, statement.importance + credit), 2)
     return replace(statement, importance=importance, uses_turns=clause.uses_turns)

@@ -138,3 +138,14 @@ def test_what_is_said_in_passing_or_names_nobody_is_kept(text, kind, memo):
 )
 def test_what_gives_nothing_away_or_takes_something_back_is_skipped(text):
     assert texts(text) == []
+
+
+@pytest.mark.parametrize("doctor", ["dr patel", "patel"])
+def test_a_pronoun_is_not_taken_past_a_name_in_lower_case(doctor):
+    said = f"saw {doctor} and hes put my ramipril up to 10mg"
+    assert "cat" not in str([m.text for m in captured("i have a cat called biscuit", said)])
+
+
+def test_this_project_needs_no_introduction():
+    [memo] = captured("this project uses python 3.12")
+    assert memo.text == "This project uses python 3.12."
