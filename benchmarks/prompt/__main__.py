@@ -8,7 +8,7 @@ from pathlib import Path
 
 import httpx2
 
-from benchmarks.prompt import histories, scores
+from benchmarks.prompt import changes, histories, scores
 from benchmarks.prompt.histories import History, Json
 from benchmarks.stack import Stack
 
@@ -24,6 +24,7 @@ def parse() -> argparse.Namespace:
     options.add_argument("--home", type=Path, help="keep the data here, and reuse it next time")
     options.add_argument("--first", type=int, help="take only this many histories of each file")
     options.add_argument("--every", type=int, default=1, help="ask only every nth question")
+    options.add_argument("--changes", type=Path, help="list supersessions and instructions here")
     options.add_argument(
         "--prompts",
         type=Path,
@@ -84,6 +85,10 @@ def main() -> None:
             scored = [s for h in collection for s in scores.score(ask, h, arguments.every)]
             scores.report(name, scored)
             scores.report_off_topic(ask, collection[0])
+            memos = {h: changes.memos_of(client(h.workspace), h) for h in collection}
+            changes.report(memos)
+            if arguments.changes:
+                changes.write(arguments.changes, memos)
             if name == "LoCoMo" and arguments.prompts:
                 write_prompts(*arguments.prompts, scored)
 

@@ -25,7 +25,7 @@ class Question:
     answer: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class History:
     workspace: str
     people: list[str]
@@ -34,6 +34,8 @@ class History:
     questions: list[Question]
     asked_at: str
     budget: int
+    outdated: tuple[str, ...] = ()
+    """Messages that a later one has updated."""
 
     @property
     def messages(self) -> list[Json]:
@@ -93,7 +95,8 @@ def _of_entry(workspace: str, entry: Json, budget: int) -> History:
         for item in entry["questions"]
         if item["evidence"]
     ]
-    return History(workspace, [person], sessions, questions, entry["asked_at"], budget)
+    outdated = tuple(id for item in entry["questions"] for id in item.get("outdated", ()))
+    return History(workspace, [person], sessions, questions, entry["asked_at"], budget, outdated)
 
 
 def _of_conversation(conversation: locomo.Conversation) -> History:
