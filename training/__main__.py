@@ -18,6 +18,7 @@ from memory.inference.passages import Effect
 
 from .examples import EMBEDDER, Example, read_examples, varied
 from .network import Network
+from .news import fit_news
 
 BATCH, LEARNING_RATE, RESUMED_RATE, WARM_UP = 24, 1.1e-3, 7e-4, 0.03
 SMOOTHING, EARLY_WEIGHT = 0.005, 0.4
@@ -35,6 +36,7 @@ def main() -> None:
     parser.add_argument("--resume", action="store_true", help="go on from the present weights")
     parser.add_argument("--bfloat16", action="store_true", help="faster on a CPU that has it")
     arguments = parser.parse_args()
+    fit_news()
     torch.manual_seed(0)
     chance, embedder = random.Random(0), LocalEmbedder(EMBEDDER)
     vector = cache(lambda text: embedder.embed([text])[0])

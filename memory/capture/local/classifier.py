@@ -14,6 +14,7 @@ from memory.capture.local.features import grammar_features, word_features
 EMBEDDER = "local:Xenova/all-MiniLM-L6-v2"
 # Health never fades, so a fact that may well be about health is filed there.
 LEAST_HEALTH_SHARE = 0.25
+WEIGHTS = Path(__file__).with_name("weights")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Classifier:
     examples: str
     features: Callable[[str], set[str]]
     embeds: bool = True
+    folder: Path = WEIGHTS
 
     def score(self, text: str) -> Scores:
         weights = self._weights
@@ -62,7 +64,7 @@ class Classifier:
 
     @property
     def path(self) -> Path:
-        return Path(__file__).with_name("weights") / f"{self.name}.npz"
+        return self.folder / f"{self.name}.npz"
 
     @cached_property
     def _weights(self) -> Weights:

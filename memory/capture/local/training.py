@@ -76,17 +76,20 @@ def _sums(values: np.ndarray, sources: np.ndarray, targets: np.ndarray, size: in
     return np.array(sums, dtype=np.float32).T
 
 
+def save(classifier: Classifier, weights: Weights, digest: str = "") -> None:
+    np.savez_compressed(
+        classifier.path,
+        labels=weights.labels,
+        features=list(weights.rows),
+        of_features=weights.of_features.astype(np.float16),
+        of_vector=weights.of_vector.astype(np.float16),
+        examples_digest=digest,
+    )
+
+
 def main() -> None:
     for classifier in CLASSIFIERS:
-        weights = fit(classifier, read_examples(classifier))
-        np.savez_compressed(
-            classifier.path,
-            labels=weights.labels,
-            features=list(weights.rows),
-            of_features=weights.of_features.astype(np.float16),
-            of_vector=weights.of_vector.astype(np.float16),
-            examples_digest=examples_digest(classifier),
-        )
+        save(classifier, fit(classifier, read_examples(classifier)), examples_digest(classifier))
 
 
 if __name__ == "__main__":

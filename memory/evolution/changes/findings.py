@@ -9,7 +9,9 @@ from memory.evolution.judge.verdicts import CLOSABLE_KINDS
 from memory.inference.passages import Effect
 from memory.search.terms import terms
 
-SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.3
+SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.25
+#: What has happened stays true, whatever follows from it. But these may be plans, which move.
+HAPPENINGS, SURE_OF_A_HAPPENING = ("event", "gratitude"), 0.98
 #: Too unlikely for a link, but worth a second opinion. Under this, a memo is untouched.
 FAINT = 0.1
 
@@ -34,7 +36,9 @@ def outcome_of(effects: Mapping[Effect, float], kind: str) -> tuple[Outcome | No
     """What to do to a memo of this kind, if anything, and how likely it is to have changed."""
     replaced, done, denied = (effects[e] for e in (Effect.UPDATE, Effect.DONE, Effect.WRONG))
     ended = replaced + done + denied
-    if kind not in CLOSABLE_KINDS:
+    if kind in HAPPENINGS:
+        replaced = replaced if replaced >= SURE_OF_A_HAPPENING else 0
+    elif kind not in CLOSABLE_KINDS:
         replaced += done
     elif done >= SURE_DONE:
         return Outcome.CLOSE, done

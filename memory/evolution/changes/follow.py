@@ -1,6 +1,7 @@
 """Compares a message with the memos that it could change, in whichever order the two arrive."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from django.db.models import Max, Min, Q, QuerySet
 from pgvector.django import CosineDistance
@@ -8,15 +9,18 @@ from pgvector.django import CosineDistance
 from conversations.models import Audience, Message
 from core.embeddings import active_model
 from core.language import is_english
+from core.language.sentences import split_sentences
 from memory.evolution.changes.apply import apply_findings
-from memory.evolution.changes.findings import FAINT, UNSURE, Finding, Outcome, outcome_of
+from memory.evolution.changes.findings import FAINT, UNSURE, Finding, Outcome, outcome_of, replaces
 from memory.evolution.changes.foreign import link_by_nearness
 from memory.evolution.changes.llm import second_opinion
 from memory.evolution.changes.nearby import Pair, nearest_pairs, standing_for_successors
+from memory.evolution.changes.news import newsworthiness
 from memory.evolution.changes.passages import COMMON_KINDS, as_read_for, leaned_on, passages_in
 from memory.exchange import Exchange, exchange_of
 from memory.inference import effects
 from memory.inference.cues import ends_a_series
+from memory.inference.passages import Effect
 from memory.models import AnchorVector, Memo
 
 #: The model reads the few nearest memos, of those within a margin of the nearest.
@@ -24,6 +28,10 @@ MOST_PAIRS, MARGIN = 5, 0.3
 #: Of those that are as far as any text, it reads only the first: "EDF" is nothing like "Octopus".
 LEAST_NEARNESS = 0.05
 MOST_LINKS = 2
+#: How like news a passage must sound to be read at all, and to end a memo.
+WORTH_READING, WORTH_BELIEVING = 0.25, 0.55
+#: Of a passage with more words, one sentence must show the change by itself, and this surely.
+READ_WHOLE, SECONDED = 25, 0.8
 #: Of the messages that overtook a memo, this many are read against it, if they are this near.
 OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
 
@@ -46,10 +54,12 @@ def find_changes(
 ) -> list[Finding]:
     """Call it outside any transaction, unless `local` keeps it from asking the LLM."""
     message, passages = exchange.message, passages_in(exchange)
+    if english := is_english(message.text):
+        passages = [passage for passage in passages if newsworthiness(passage) >= WORTH_READING]
     earlier = leaned_on(exchange) if any(passage.before for passage in passages) else ()
     ranked = standing_for_successors(nearest_pairs(among, passages, earlier))
     pairs = [pair for pair in ranked if _came_before(pair.memo, message)]
-    if not is_english(message.text):
+    if not english:
         return link_by_nearness(pairs)
     findings = [found for pair in _nearest(pairs) if (found := _finding(pair, message))]
     findings.sort(key=lambda finding: -finding.confidence)
@@ -92,9 +102,23 @@ def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
 def _finding(pair: Pair, message: Message) -> Finding | None:
     found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
     outcome, confidence = outcome_of(found, pair.memo.kind)
+    if outcome in (Outcome.REPLACE, Outcome.RETRACT) and not _is_borne_out(pair, message):
+        outcome = Outcome.LINK
     if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
         return None
     return Finding(pair, outcome or Outcome.LINK, confidence) if confidence >= FAINT else None
+
+
+def _is_borne_out(pair: Pair, message: Message) -> bool:
+    """The model errs most on long talk round a memo's subject, where no one sentence ends it."""
+    passage = pair.passage
+    if newsworthiness(passage) < WORTH_BELIEVING:
+        return False
+    if len(passage.text.split()) <= READ_WHOLE:
+        return True
+    parts = (replace(passage, text=sentence) for sentence in split_sentences(passage.text))
+    found = (effects(as_read_for(pair.memo, part, message), pair.memo_text) for part in parts)
+    return any(replaces(each) + each[Effect.WRONG] >= SECONDED for each in found)
 
 
 def _overtakers(memo: Memo) -> list[Message]:

@@ -1,0 +1,20 @@
+"""Tells from a passage's words alone whether it may report a change to anything at all.
+
+Most talk reports none, and is spared the change model. `training/news.py` fits the weights.
+"""
+
+from pathlib import Path
+
+from memory.capture.local.classifier import Classifier
+from memory.capture.local.features import word_features
+from memory.inference.passages import Passage
+
+NEWS = Classifier("news", "", word_features, embeds=False, folder=Path(__file__).parent)
+#: A reply this short, such as "york", says what it does only with the turn before it.
+LONGEST_REPLY = 6
+
+
+def newsworthiness(passage: Passage) -> float:
+    if passage.before and len(passage.text.split()) <= LONGEST_REPLY:
+        return 1.0
+    return NEWS.score(passage.text).of("news")
