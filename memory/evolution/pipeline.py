@@ -53,7 +53,8 @@ def _judge(said: Said, candidates: dict[Memo, float], local: bool) -> Judged:
     groups = defaultdict(list)
     for memo in candidates:
         groups[memo.source_audience_id, memo.person_id].append(memo)
-    statement = Claim(said.statement.text, said.statement.kind, said.at, said.statement.llm_written)
+    told = said.statement
+    statement = Claim(told.text, told.kind, said.at, told.llm_written, from_talk=bool(said.message))
     judged: Judged = {}
     for memos in groups.values():
         claims = [(claim_of(memo), candidates[memo]) for memo in memos]

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import regex
+
 from core.language import parse_grammar
 from memory.capture.attributes import described
 from memory.capture.local.grammar import is_request, is_unreal
@@ -17,6 +19,8 @@ BAR = 0.5
 HIGH_BAR = 0.8
 LONGEST = 200
 IMPORTANCE = 0.4
+# The speaker of "how do I...?" has said nothing of themselves.
+ASKING = regex.compile(r"(?i)\b(?:how|what) (?:do|can|could|should|would) (?:i|we)\b|\bhelp me\b")
 
 
 def given_away(utterance: Utterance, said: list[Clause], found: list[Statement]) -> list[Statement]:
@@ -38,7 +42,8 @@ def _is_own_request(clause: Clause) -> bool:
     if clause.scores is SMALL_TALK or QUOTATION in clause.text or clause.uses_turns:
         return False
     doc = parse_grammar(clause.text)
-    return GRAMMAR["speaker"].within(clause.text) and is_request(doc) and not is_unreal(doc)
+    is_of_them = GRAMMAR["speaker"].within(ASKING.sub("", clause.text))
+    return is_of_them and is_request(doc) and not is_unreal(doc)
 
 
 def _introduction(utterance: Utterance, person: Someone) -> Statement:

@@ -20,6 +20,9 @@ def borrowed_subject(predicate: Span) -> str:
     subject = subject_of(first)
     if subject is None or not _is_complete(first) or not _is_complete(verb, needs_tense=False):
         return ""
+    # The parser has joined it to the wrong verb.
+    if subject.lower_ in ("i", "we") and any(t.tag_ == "VBZ" for t in predicate[:2]):
+        return ""
     # The parts of one story stay together and share its date, unless one is a change of state.
     if first.tag_ == "VBD" and not CUES["change"].find(predicate.text):
         return ""

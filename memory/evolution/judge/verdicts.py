@@ -13,6 +13,8 @@ class Claim:
     kind: str
     at: datetime
     llm_written: bool = False
+    from_talk: bool = False
+    """Its whole message has been put to the change model."""
 
 
 class Verdict(StrEnum):

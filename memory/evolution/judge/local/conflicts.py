@@ -21,7 +21,7 @@ class Rules(NamedTuple):
 
 STRUCTURAL = Rules(
     confidence=0.9,
-    always=(denials.denied, denials.dropped, denials.recovered, denials.reversed_preference),
+    always=(denials.denied, denials.reversed_preference),
     if_affirmed=(replacements.new_amount,),
 )
 # These see two different words, which may yet be two names for one thing.
@@ -33,11 +33,7 @@ LEXICAL = Rules(
         denials.ruled_out,
         replacements.new_attribute_value,
         replacements.new_definition,
-        replacements.announced_change,
-        replacements.new_means,
         replacements.new_choice,
-        replacements.new_holder,
-        replacements.handed_over,
     ),
 )
 
@@ -54,6 +50,16 @@ def verdict_on(old: Reading, pairs: list[Pair], reason: str, confidence: float) 
     if any(map(_splits_list, pairs)) or _has_other_facts(old, pairs):
         return Judgement(Verdict.UNSURE, 0.5, f"{reason} Part of the earlier one may still hold.")
     return Judgement(Verdict.CONTRADICTS, confidence, reason)
+
+
+def could_end(old: Reading, new: Reading) -> bool:
+    """The vetoes on a change that the model alone sees."""
+    return any(
+        pair.same_matter
+        and not denials.is_only_a_feeling(pair.old, pair.new)
+        and not (pair.old.copular and pair.old.subject & NOUNS["many"] and not pair.new.changed)
+        for pair in rivals(old, new)
+    )
 
 
 def rivals(old: Reading, new: Reading) -> Iterator[Pair]:

@@ -1,6 +1,6 @@
 """Conflicts in which one value takes the place of another. Each rule gives its reason."""
 
-from ..lexicon import KINDS, NOUNS, VERBS, kinds_of, stem
+from ..lexicon import KINDS, NOUNS, kinds_of, stem
 from .pairs import Pair, clashing
 
 # One can do a thing on two days, or morning and night, so these need a cue to conflict.
@@ -51,27 +51,6 @@ def new_definition(pair: Pair) -> str | None:
     return None
 
 
-def announced_change(pair: Pair) -> str | None:
-    old, new = pair.old, pair.new
-    if not (new.changed and pair.same_matter and pair.same_predicate and _one_slot_differs(pair)):
-        return None
-    if not new.replaces and (old.does("many") or old.past or new.past):
-        return None
-    # "We use Figma now" adds a tool. It replaces one only for the same purpose, or of its kind.
-    anchored = (old.terms & new.terms) - old.owners - NOUNS["unit"] - VERBS["handling"]
-    same_kind = kinds_of(pair.lost) & kinds_of(pair.gained) and (old.predicate or new.replaces)
-    return "The later statement announces a change of value." if anchored or same_kind else None
-
-
-def new_means(pair: Pair) -> str | None:
-    """As in "I cycle to work" and "I take the bus to work now", where the verb is the value."""
-    old, new = pair.old.terms - NOUNS["unit"], pair.new.terms - NOUNS["unit"]
-    swapped = old - new and new - old and old ^ new <= KINDS["transport"]
-    if swapped and old & new and pair.new.changed and pair.same_subject:
-        return "The later statement announces another way to travel."
-    return None
-
-
 def new_choice(pair: Pair) -> str | None:
     """As in "we use Jira for tickets": one tool for one purpose, or one preference of a kind."""
     old, new = pair.old, pair.new
@@ -81,28 +60,6 @@ def new_choice(pair: Pair) -> str | None:
     chosen = (one_purpose and old.predicate in {"use", ""}) or old.predicate == "prefer"
     if chosen and pair.alike(pair.lost, pair.gained):
         return "Another choice is made for the same purpose."
-    return None
-
-
-def new_holder(pair: Pair) -> str | None:
-    """As in "Marco now leads billing"."""
-    old, new = pair.old, pair.new
-    named = old.subject & old.names and new.subject & new.names and not old.subject & new.subject
-    holds = old.terms & VERBS["holding"] and new.terms & VERBS["holding"]
-    handed_over = new.changed or old.subject <= new.terms
-    same_role = not pair.lost and (old.values or old.predicate == new.predicate)
-    return (
-        "Someone else now holds this role."
-        if named and holds and handed_over and same_role
-        else None
-    )
-
-
-def handed_over(pair: Pair) -> str | None:
-    """As in "Diego took over from Oksana as team lead"."""
-    old, new = pair.old, pair.new
-    if new.does("holding") and new.in_slot("from") & old.names and old.terms <= new.terms:
-        return "The role has been handed over."
     return None
 
 

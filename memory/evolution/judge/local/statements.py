@@ -1,13 +1,15 @@
 """Judges a statement against one memo, cheapest test first."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from memory.inference import effects
 from memory.inference.passages import Effect, Passage
 
 from ..reading import Reading, read
 from ..verdicts import CLOSABLE_KINDS, Claim, Judgement, Verdict
-from .conflicts import LEXICAL, STRUCTURAL, conflict
+from .conflicts import LEXICAL, STRUCTURAL, Rules, conflict, could_end
 from .plain import are_readable, compare_foreign, same_text
 from .sameness import same_meaning, same_wording
 
@@ -15,7 +17,9 @@ from .sameness import same_meaning, same_wording
 MAX_LENGTH = 1_500
 HISTORY_YEARS = 5
 #: How likely the model must find a change: alone, and where a rule has seen one.
-SURE, SURE_DONE, SECONDED = 0.9, 0.8, 0.1
+SURE, SURE_DONE, SECONDED = 0.97, 0.8, 0.3
+ENDINGS = (Effect.UPDATE, Effect.WRONG, Effect.DONE)
+PLAIN_WORDS = 8
 
 
 def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
@@ -29,25 +33,46 @@ def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
     said, held = read(statement.text), read(memo.text)
     if same := same_wording(said, held):
         return same
-    found = effects(Passage(later.text), earlier.text)
-    if memo is earlier and memo.kind in CLOSABLE_KINDS and found[Effect.DONE] >= SURE_DONE:
-        return Judgement(Verdict.COMPLETES, found[Effect.DONE], "It reports this as done or off.")
     old, new = read(earlier.text), read(later.text)
-    ended = found[Effect.UPDATE] + found[Effect.WRONG] + found[Effect.DONE]
-    seconded = ended + found[Effect.PARTIAL] >= SECONDED
+    ruled: Callable[[Rules], Judgement | None] = partial(_seconded, old, new)
+    foreseen = None
+    if not statement.from_talk:
+        ruled = partial(conflict, old, new)
+        foreseen = _by_model(old, new, closable=memo is earlier and memo.kind in CLOSABLE_KINDS)
+    if foreseen and foreseen.verdict is Verdict.COMPLETES:
+        return foreseen
     judgement = (
-        (seconded and conflict(old, new, STRUCTURAL))
+        ruled(STRUCTURAL)
         or same_meaning(said, held, cosine)
-        or (seconded and conflict(old, new, LEXICAL))
-        or (
-            ended >= SURE
-            and Judgement(Verdict.CONTRADICTS, ended, "The earlier is no longer true.")
-        )
+        or ruled(LEXICAL)
+        or foreseen
         or _apart(old, new)
     )
     if judgement.verdict is Verdict.CONTRADICTS and _is_old_news(new, old, earlier.at.year):
         return replace(judgement, verdict=Verdict.RELATED, reasoning="The change is long past.")
     return judgement
+
+
+def _by_model(old: Reading, new: Reading, *, closable: bool) -> Judgement | None:
+    found = effects(Passage(new.text), old.text)
+    if closable and found[Effect.DONE] >= SURE_DONE:
+        return Judgement(Verdict.COMPLETES, found[Effect.DONE], "It reports this as done or off.")
+    ended = sum(found[effect] for effect in ENDINGS)
+    if ended >= SURE and could_end(old, new):
+        return Judgement(Verdict.CONTRADICTS, ended, "The earlier is no longer true.")
+    return None
+
+
+def _seconded(old: Reading, new: Reading, rules: Rules) -> Judgement | None:
+    """Real talk misleads the rules, so the model must agree, unless the two are plainly alike."""
+    if not (judgement := conflict(old, new, rules)):
+        return None
+    before, after = old.text.split(), new.text.split()
+    if before[:2] == after[:2] and max(len(before), len(after)) <= PLAIN_WORDS:
+        return judgement
+    found = effects(Passage(new.text), old.text)
+    changed = sum(found[effect] for effect in (*ENDINGS, Effect.PARTIAL))
+    return judgement if changed >= SECONDED else None
 
 
 def _is_old_news(new: Reading, old: Reading, year_said: int) -> bool:
