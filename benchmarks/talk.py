@@ -134,9 +134,9 @@ def run(
         context = send("post", "/context/", {"person": case.person, "text": case.question})
         return "\n".join(message["content"] for message in context["messages"][:-1])
 
-    others = _tidy_facts() if crowd else []
+    others = random.Random(0).sample(_tidy_facts(), crowd)
     for case in cases:
-        for text in random.Random(case.person).sample(others, crowd):
+        for text in others:
             at = (now - timedelta(days=60)).isoformat()
             send("post", "/memos/", {"person": case.person, "text": text, "at": at})
         say(case, "first", case.first.split(" || "), days_ago=31)

@@ -18,7 +18,9 @@ def fit_news() -> None:
     examples = read_examples()
     labels = {e.passage.text: "talk" for e in examples if e.label == TALK}
     labels |= {e.passage.text: "news" for e in examples if e.label in CHANGES}
-    save(NEWS, fit(NEWS, [(label, text) for text, label in labels.items()]))
+    # Denials are few, and sound like no other news.
+    denials = [("news", e.passage.text) for e in examples if e.label == "wrong"] * 3
+    save(NEWS, fit(NEWS, [*((label, text) for text, label in labels.items()), *denials]))
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def link(
 
 def replace_memo(memo: Memo, message: Message, text: str, cause: Cause) -> list[Memo]:
     """Supersede it by a memo of this message, made from `text` if need be. Returns any made."""
-    captured = captured_successor(memo, message)
+    captured = captured_successor(memo, message, text)
     said = None if captured else new_successor(memo, message, text)
     encoding = encode(said.statement.text) if said else None
     with transaction.atomic():

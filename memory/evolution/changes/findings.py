@@ -9,7 +9,7 @@ from memory.evolution.judge.verdicts import CLOSABLE_KINDS
 from memory.inference.passages import Effect
 from memory.search.terms import terms
 
-SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.25
+SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.2
 #: What has happened stays true, whatever follows from it. But these may be plans, which move.
 HAPPENINGS, SURE_OF_A_HAPPENING = ("event", "gratitude"), 0.98
 #: Too unlikely for a link, but worth a second opinion. Under this, a memo is untouched.

@@ -102,17 +102,17 @@ def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
 def _finding(pair: Pair, message: Message) -> Finding | None:
     found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
     outcome, confidence = outcome_of(found, pair.memo.kind)
-    if outcome in (Outcome.REPLACE, Outcome.RETRACT) and not _is_borne_out(pair, message):
+    if outcome in (Outcome.REPLACE, Outcome.RETRACT) and not _is_borne_out(pair, message, outcome):
         outcome = Outcome.LINK
     if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
         return None
     return Finding(pair, outcome or Outcome.LINK, confidence) if confidence >= FAINT else None
 
 
-def _is_borne_out(pair: Pair, message: Message) -> bool:
+def _is_borne_out(pair: Pair, message: Message, outcome: Outcome) -> bool:
     """The model errs most on long talk round a memo's subject, where no one sentence ends it."""
     passage = pair.passage
-    if newsworthiness(passage) < WORTH_BELIEVING:
+    if outcome is Outcome.REPLACE and newsworthiness(passage) < WORTH_BELIEVING:
         return False
     if len(passage.text.split()) <= READ_WHOLE:
         return True

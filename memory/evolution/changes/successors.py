@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import regex
+
 from conversations.models import Message
 from core.language.sentences import split_sentences
 from memory.capture import Statement, describe
@@ -14,14 +16,20 @@ from memory.inference import effects
 from memory.inference.passages import Passage
 from memory.loops.moves import Loop, move_loop
 from memory.models import Memo
+from memory.search.terms import terms
 
-LIKELY = 0.6
+LIKELY, SHORT = 0.6, 160
+NAME = regex.compile(r"(?<=[\w,] )\p{Lu}\p{Ll}+(?![^.!]*\?)")
 
 
-def captured_successor(memo: Memo, message: Message) -> Memo | None:
+def captured_successor(memo: Memo, message: Message, text: str) -> Memo | None:
     """The message's memo that says the change best, if one says it at all."""
     kinds = PLAIN_KINDS if memo.kind in PLAIN_KINDS else {memo.kind}
     made = Memo.objects.filter(reinforcements__message=message, kind__in=kinds).exclude(pk=memo.pk)
+    known = set(terms(" ".join([memo.text, *(other.text for other in made)])))
+    # "Howard has left" does not say that "Yuki has taken over".
+    if len(text) <= SHORT and not known.issuperset(terms(" ".join(NAME.findall(text)))):
+        return None
     scores = {other: _replaces(other.text, memo) for other in made}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= LIKELY else None

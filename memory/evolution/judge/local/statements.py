@@ -54,11 +54,13 @@ def compare(statement: Claim, memo: Claim, cosine: float) -> Judgement:
 
 
 def _by_model(old: Reading, new: Reading, *, closable: bool) -> Judgement | None:
+    if not ((may_end := could_end(old, new)) or closable):
+        return None
     found = effects(Passage(new.text), old.text)
     if closable and found[Effect.DONE] >= SURE_DONE:
         return Judgement(Verdict.COMPLETES, found[Effect.DONE], "It reports this as done or off.")
     ended = sum(found[effect] for effect in ENDINGS)
-    if ended >= SURE and could_end(old, new):
+    if may_end and ended >= SURE:
         return Judgement(Verdict.CONTRADICTS, ended, "The earlier is no longer true.")
     return None
 
