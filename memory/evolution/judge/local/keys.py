@@ -6,6 +6,7 @@ from ..lexicon import ATTRIBUTES, EXCLUSIVE, FOREIGN, NOUNS, RULES_OUT, VERBS, k
 from ..reading import Fact, read
 from ..reading.clauses import OBJECT
 from .plain import is_readable, tokens
+from .statements import MAX_LENGTH
 
 MAX_KEY_LENGTH = 60
 TOO_COMMON = NOUNS["unit"] | VERBS["many"] | VERBS["intending"] | {"person", "use", "favourit"}
@@ -14,7 +15,9 @@ TOO_COMMON = NOUNS["unit"] | VERBS["many"] | VERBS["intending"] | {"person", "us
 def attribute_keys(text: str) -> frozenset[str]:
     if not is_readable(text):
         return FOREIGN["attributes"].intersection(tokens(text))
-    return frozenset(key[:MAX_KEY_LENGTH] for fact in read(text).facts for key in _keys(fact))
+    # The judge reads no longer text, and the parser is slow on a long run of punctuation.
+    facts = read(text[:MAX_LENGTH]).facts
+    return frozenset(key[:MAX_KEY_LENGTH] for fact in facts for key in _keys(fact))
 
 
 def _keys(fact: Fact) -> Iterator[str]:

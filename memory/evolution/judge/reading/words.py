@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
+from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 import regex
@@ -14,7 +15,7 @@ from ..lexicon import AMOUNTS, MARKERS, PHRASES, VERBS, stem
 from .amounts import add_up, fits, read_digits
 
 if TYPE_CHECKING:
-    from spacy.tokens import Token
+    from spacy.tokens import Doc, Token
 
 GRAMMAR = frozenset({"DET", "PRON", "AUX", "PART", "CCONJ", "PUNCT", "SPACE"})
 LINKS = frozenset({"ADP", "SCONJ"})
@@ -59,10 +60,15 @@ class Word:
         capitalised = token.text != token.lower_
         if token.is_sent_start:
             return token.pos_ == "PROPN"
-        is_code = sum(before.text.count("`") for before in token.doc[: token.i + 1]) % 2 == 1
+        is_code = _backticks_so_far(token.doc)[token.i] % 2 == 1
         return (
             capitalised or is_code or token.like_email or token.like_url or token.ent_type_ == "GPE"
         )
+
+
+@lru_cache(maxsize=8)
+def _backticks_so_far(doc: Doc) -> list[int]:
+    return list(accumulate(token.text.count("`") for token in doc))
 
 
 def read_words(tokens: Sequence[Token]) -> list[Word]:
@@ -139,8 +145,12 @@ def _parted_phrase(verb: Token) -> str:
     return next((phrase for phrase in phrases if phrase in PHRASES), "")
 
 
+def _ends_parted_phrase(token: Token) -> bool:
+    return token.i > token.head.i and f"{token.head.lemma_} {token.lower_}" in PHRASES
+
+
 def _part(token: Token, term: str) -> Part:
-    is_particle = token.dep_ == "prt" or _parted_phrase(token.head).endswith(f" {token.lower_}")
+    is_particle = token.dep_ == "prt" or (token.dep_ == "advmod" and _ends_parted_phrase(token))
     if is_particle or term in VERBS["light"]:
         return Part.GRAMMAR
     if token.pos_ in LINKS or token.lower_ == "to":
