@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import regex
+
 from core.downloads import conda_package
 
 if TYPE_CHECKING:
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
 MAX_CHARACTERS = 5_000
 MAX_VOCABULARY = 400_000
+#: spaCy takes quadratic time over a run of symbols. Spaces in their place keep every offset.
+EXTRA_SYMBOLS = regex.compile(r"[^\w\s]{20}\K[^\w\s]+")
 
 _lock = threading.Lock()
 
@@ -41,7 +45,8 @@ def _parse(text: str, skipped: tuple[str, ...]) -> Doc:
         # spaCy keeps every word that it has ever seen, which would grow a worker without bound.
         if len(_pipeline().vocab.strings) > MAX_VOCABULARY:
             _pipeline.cache_clear()
-        return _pipeline()(text.encode(errors="replace").decode(), disable=skipped)
+        plain = EXTRA_SYMBOLS.sub(lambda run: " " * len(run[0]), text)
+        return _pipeline()(plain.encode(errors="replace").decode(), disable=skipped)
 
 
 @cache
