@@ -1,6 +1,6 @@
 """pytest, on a throwaway embedded database unless `DATABASE_URL` names another.
 
-`--quick` leaves out the tests that start servers or a browser, and those that are marked `slow`.
+`--quick` runs those of the path from a message to a prompt, less any that are marked `slow`.
 """
 
 import os
@@ -9,7 +9,11 @@ import tempfile
 
 # A file's tests stay in one process and in order, since end-to-end ones share a server.
 PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
-QUICK = ["--ignore=tests/e2e", "--ignore=tests/operations/admin/test_browser.py", "-m", "not slow"]
+QUICK_PATHS = (
+    "tests/core tests/conversations tests/context tests/memory/test_*.py tests/promises"
+    " tests/operations/test_erasure.py"
+)
+QUICK = ["-o", f"testpaths={QUICK_PATHS}", "-m", "not slow"]
 
 
 def main() -> int:

@@ -94,6 +94,7 @@ def random_text(rng):
     return "? " + " ".join(rng.choices(words, k=rng.choice([1, 3, 8, 40])))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_history_keeps_to_any_budget_and_every_message_is_accounted_for(api, workspace, seed):
     rng = random.Random(seed)

@@ -147,6 +147,7 @@ class World:
         return words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_no_answer_holds_text_that_one_of_its_readers_may_not_see(api, workspace, seed):
     early = {"first_at": 4, "kept_verbatim": 1, "again_every": 2}

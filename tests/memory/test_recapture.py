@@ -6,6 +6,8 @@ from memory.models import Capture, Memo, Recapture
 from memory.recapture import run
 from memory.services import delete_memo
 
+pytestmark = pytest.mark.slow
+
 ALLERGY, SISTER = "I'm allergic to penicillin.", "My sister Olya lives in Lviv."
 BOTH = f"{ALLERGY} {SISTER}"
 
