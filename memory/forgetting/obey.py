@@ -14,6 +14,10 @@ def obey(request: Request, message: Message) -> None:
     memos = request.memos_among(own_memos(message))
     said = Message.objects.filter(person=message.person_id, at__lte=message.at)
     sources = request.messages_among(said.in_scope(message.scope).exclude(pk=message.pk))
+    # If it means a message, it means what was made of it, in whatever words.
+    unexplained = set(sources).difference(said.filter(reinforcements__memo__in=memos))
+    made = own_memos(message).filter(reinforcements__message__in=unexplained).distinct()
+    memos += [memo for memo in made if request.names(memo.text)]
     for_review = [memo for memo in memos if needs_review(memo)]
     kept = set(said.filter(reinforcements__memo__in=for_review))
     with transaction.atomic():

@@ -40,6 +40,9 @@ class Request:
             return False
         return not has_forgetting_cue(statement) and self.likelihood(statement) < SPARED
 
+    def names(self, text: str) -> bool:
+        return not set(terms(self.passage.text)).isdisjoint(terms(text))
+
     def memos_among(self, memos: QuerySet[Memo]) -> list[Memo]:
         pairs = nearest_pairs(memos, [self.passage], self.earlier)[:MOST_MEMOS]
         likelihoods = {pair.memo: self.likelihood(pair.memo_text) for pair in pairs}

@@ -63,6 +63,16 @@ def test_merging_in_an_ended_memo_leaves_its_source_outdated(api):
     assert recalled(api, "ana", "live")["I live in Berlin."]
 
 
+def test_an_echo_of_an_edited_message_is_outdated_by_what_was_said_before_the_edit(api):
+    api.say("ana", "Good morning.", id="m1")
+    api.say("ana", "I live in Paris.")
+    api.patch("/sessions/s1/messages/m1/", {"text": "I live in Berlin."})
+    answer(api, "So you live in Berlin.", "s2", "ana")
+    api.settle()
+
+    assert recalled(api, "ana", "Berlin")["So you live in Berlin."]
+
+
 def test_an_echo_that_is_stored_late_is_outdated_too(api):
     api.say("ana", "I live in Berlin.", at="2026-01-01T10:00Z")
     api.say("ana", "I live in Paris.", at="2026-03-01T10:00Z")
