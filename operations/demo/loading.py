@@ -81,6 +81,7 @@ def _open(workspace: Workspace, scene: Scene) -> Session:
         id=scene.session,
         kind=scene.kind,
         people=scene.people,
+        scope=scene.scope,
         stage=scene.stage,
         branched_from=root,
         linked_session=linked,
@@ -98,7 +99,9 @@ def _ask_and_rate(scene: Scene, message: Message) -> None:
         at=message.at,
     )
     context = build_context(message.workspace, request)
-    helpful = [m.external_id for m in context.memos if any(w in m.text for w in scene.helpful)]
+    helpful = [
+        m.external_id for m in context.memos if any(w in m.text.lower() for w in scene.helpful)
+    ]
     if helpful:
         trace = message.traces.get(external_id=context.id)
         record_feedback(trace=trace, rating=1, helpful=helpful)

@@ -29,6 +29,7 @@ class Scene(Part):
     days_ago: int
     kind: str | None = None
     people: list[str] | None = None
+    scope: str = ""
     stage: int | None = None
     thread_of: tuple[str, str] | None = None
     reflects_on: str | None = None
