@@ -42,8 +42,8 @@ def local_doubt(monkeypatch):
     ("chance", "change", "holds", "links", "calls"),
     [
         (0.05, "replaced", True, 0, 0),
-        (0.2, "untouched", True, 0, 1),
-        (0.2, "partly", True, 1, 1),
+        (0.15, "untouched", True, 0, 1),
+        (0.15, "partly", True, 1, 1),
         (0.5, "untouched", True, 1, 1),
         (0.5, "replaced", False, 0, 1),
         (0.95, "untouched", False, 0, 0),
