@@ -17,7 +17,7 @@ from tests.promises.steps import STEPS
 from tests.promises.walk import Walk
 
 LENGTH = 50
-WALKS = int(os.environ.get("PROMISES_STEPS", 200)) // LENGTH
+WALKS = int(os.environ.get("PROMISES_STEPS", 250)) // LENGTH
 
 
 @pytest.mark.slow
