@@ -16,8 +16,8 @@ from memory.models import Memo
 from memory.search.terms import terms
 
 #: The model must find both that it is a request, and that it means this memo or message.
-IS_REQUEST, MEANS_IT = 0.8, 0.6
-#: It means something, so when no memo reaches that, the likeliest needs only this.
+IS_REQUEST, MEANS_IT = 0.9, 0.6
+#: When it names a subject and no memo reaches that, the likeliest needs only this.
 LIKELIEST = 0.25
 SPARED = 0.05
 MOST_MEMOS, MOST_MESSAGES = 12, 6
@@ -46,7 +46,8 @@ class Request:
     def memos_among(self, memos: QuerySet[Memo]) -> list[Memo]:
         pairs = nearest_pairs(memos, [self.passage], self.earlier)[:MOST_MEMOS]
         likelihoods = {pair.memo: self.likelihood(pair.memo_text) for pair in pairs}
-        least = min(MEANS_IT, max([LIKELIEST, *likelihoods.values()]))
+        floor = MEANS_IT if self.passage.is_short_reply else LIKELIEST
+        least = min(MEANS_IT, max([floor, *likelihoods.values()]))
         return [memo for memo, likelihood in likelihoods.items() if likelihood >= least]
 
     def messages_among(self, messages: QuerySet[Message]) -> list[Message]:

@@ -62,7 +62,8 @@ def effects(passage: Passage, memo: str) -> Mapping[Effect, float]:
     if not ids:
         return UNTOUCHED
     hidden = network.begin(ids)
-    if _early_logit(hidden) < EARLY_EXIT:
+    # The early layers cannot tell what a short reply refers to.
+    if not passage.is_short_reply and _early_logit(hidden) < EARLY_EXIT:
         return UNTOUCHED
     return dict(zip(Effect, network.finish(hidden), strict=True))
 

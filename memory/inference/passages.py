@@ -8,6 +8,8 @@ TURNS, TURN_WORDS = 2, 24
 #: Put in a memo's place, it asks whether the passage is a request to forget at all.
 ANY_MEMO = "Something that I told you."
 
+LONGEST_REPLY = 6
+
 
 class Effect(StrEnum):
     """What a message does to a memo. The order is that of the model's outputs."""
@@ -31,6 +33,11 @@ class Passage:
     speaker: str = ""
     #: Each earlier turn's speaker and words, oldest first.
     before: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_short_reply(self) -> bool:
+        """Such as "york", which says what it does only with the turn before it."""
+        return bool(self.before) and len(self.text.split()) <= LONGEST_REPLY
 
     def segments(self) -> list[str]:
         turns = " ".join(f"{who}: {_shortened(words)}" for who, words in self.before[-TURNS:])

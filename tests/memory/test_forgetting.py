@@ -117,6 +117,7 @@ def test_the_policy_turns_it_off_and_the_context_says_so(api):
 
 
 def test_the_context_says_whether_anything_will_be_deleted(api):
+    talk(api, "hello")
     assert "No memo here matches" in prompt(api, REQUEST)
 
     talk(api, SALARY)

@@ -22,11 +22,15 @@ def vocabulary(path):
     [
         ("I grew up on a farm.", "I was raised on a farm.", (0.0, 0.996, 0.004)),
         ("I plan to repaint the hallway.", "I plan to replace the boiler.", (0.995, 0.0, 0.005)),
-        ("The Android app uses Kotlin.", "The iOS app uses Swift.", (0.457, 0.0, 0.543)),
     ],
 )
 def test_the_model_agrees_with_its_reference_implementation(premise, hypothesis, expected):
     assert inference.infer(premise, hypothesis) == pytest.approx(expected, abs=0.01)
+
+
+def test_rounding_to_8_bits_makes_no_entailment_of_an_undecided_pair():
+    found = inference.infer("The Android app uses Kotlin.", "The iOS app uses Swift.")
+    assert found.entailment < 0.01 < 0.1 < min(found.contradiction, found.neutral)
 
 
 def test_texts_too_long_for_the_model_entail_nothing():

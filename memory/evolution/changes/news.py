@@ -10,11 +10,7 @@ from memory.capture.local.features import word_features
 from memory.inference.passages import Passage
 
 NEWS = Classifier("news", "", word_features, embeds=False, folder=Path(__file__).parent)
-#: A reply this short, such as "york", says what it does only with the turn before it.
-LONGEST_REPLY = 6
 
 
 def newsworthiness(passage: Passage) -> float:
-    if passage.before and len(passage.text.split()) <= LONGEST_REPLY:
-        return 1.0
-    return NEWS.score(passage.text).of("news")
+    return 1.0 if passage.is_short_reply else NEWS.score(passage.text).of("news")

@@ -83,6 +83,8 @@ AMOUNTS = {
 }
 VERBS = {name: _terms(entries) for name, entries in _cues["verbs"].items()}
 NOUNS = {name: _terms(entries) for name, entries in _cues["nouns"].items()}
+PASSING = frozenset(_split(_cues["ailments"]["passing"]))
+AILMENTS = {name: _terms(_cues["ailments"][name]) for name in ("names", "degrees", "having")}
 REPLIES = {name: _split(entries) for name, entries in _cues["replies"].items()}
 FOREIGN = {name: frozenset(_split(entries)) for name, entries in _load("foreign").items()}
 KINDS = {stem(name): _terms(entries) for name, entries in _load("kinds").items()}

@@ -21,7 +21,7 @@ class Rules(NamedTuple):
 
 STRUCTURAL = Rules(
     confidence=0.9,
-    always=(denials.denied, denials.reversed_preference),
+    always=(denials.denied, denials.dropped, denials.recovered, denials.reversed_preference),
     if_affirmed=(replacements.new_amount,),
 )
 # These see two different words, which may yet be two names for one thing.
@@ -34,6 +34,7 @@ LEXICAL = Rules(
         replacements.new_attribute_value,
         replacements.new_definition,
         replacements.new_choice,
+        replacements.new_holder,
     ),
 )
 

@@ -1,6 +1,6 @@
 """Conflicts in which one fact denies, ends or rules out the other. Each rule gives its reason."""
 
-from ..lexicon import EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
+from ..lexicon import AILMENTS, EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
 from ..reading import Fact
 from ..reading.clauses import OBJECT
 from .pairs import CALENDAR, Pair
@@ -13,6 +13,25 @@ def denied(pair: Pair) -> str | None:
     if old.denied and not new.denied and pair.same_matter and _denies(old, new):
         return "The later statement affirms what the earlier denied."
     return None
+
+
+def dropped(pair: Pair) -> str | None:
+    """As in "tea instead of coffee" and "switched from MySQL"."""
+    old, new = pair.old, pair.new
+    named = new.dropped - NOUNS["unit"] - new.covered
+    if old.denied or not named or not named <= old.covered or not pair.same_matter:
+        return None
+    # "MySQL for analytics" outlives "switched billing from MySQL to PostgreSQL".
+    other_purpose = pair.lost_slots - {old.slots.get(term) for term in named}
+    if (other_purpose and len(pair.gained_slots) > 1) or is_only_a_feeling(old, new):
+        return None
+    return "The later statement names the earlier value as the one replaced."
+
+
+def recovered(pair: Pair) -> str | None:
+    if _has_passed(pair.new, pair.old):
+        return "The later statement says that the ailment is over."
+    return "The ailment is back." if _has_passed(pair.old, pair.new) else None
 
 
 def reversed_preference(pair: Pair) -> str | None:
@@ -40,6 +59,18 @@ def ruled_out(pair: Pair) -> str | None:
 def is_only_a_feeling(claim: Fact, other: Fact) -> bool:
     """One can give up coffee and still love it."""
     return claim.does("attitude") and not claim.verbs & other.covered
+
+
+def _has_passed(report: Fact, claim: Fact) -> bool:
+    """A bare "the pain is gone" does not say which, and ends no "I take ibuprofen for the pain"."""
+    if "passed" not in report.markers or report.denied or claim.denied:
+        return False
+    has_it = not claim.predicate or claim.predicate in AILMENTS["having"]
+    slots = [OBJECT, "from", "with"] if claim.verbs else [OBJECT]
+    held = frozenset().union(*map(claim.in_slot, slots)) - AILMENTS["degrees"]
+    named = report.subject - claim.subject - AILMENTS["degrees"]
+    is_it = held == named or (bool(named) and named <= claim.listed)
+    return has_it and is_it and claim.subject <= report.subject
 
 
 def _denies(denial: Fact, claim: Fact) -> bool:

@@ -1,6 +1,6 @@
 """Conflicts in which one value takes the place of another. Each rule gives its reason."""
 
-from ..lexicon import KINDS, NOUNS, kinds_of, stem
+from ..lexicon import KINDS, NOUNS, VERBS, kinds_of, stem
 from .pairs import Pair, clashing
 
 # One can do a thing on two days, or morning and night, so these need a cue to conflict.
@@ -61,6 +61,20 @@ def new_choice(pair: Pair) -> str | None:
     if chosen and pair.alike(pair.lost, pair.gained):
         return "Another choice is made for the same purpose."
     return None
+
+
+def new_holder(pair: Pair) -> str | None:
+    """As in "Marco now leads billing"."""
+    old, new = pair.old, pair.new
+    named = old.subject & old.names and new.subject & new.names and not old.subject & new.subject
+    holds = old.terms & VERBS["holding"] and new.terms & VERBS["holding"]
+    handed_over = new.changed or old.subject <= new.terms
+    same_role = not pair.lost and (old.values or old.predicate == new.predicate)
+    return (
+        "Someone else now holds this role."
+        if named and holds and handed_over and same_role
+        else None
+    )
 
 
 def _one_slot_differs(pair: Pair) -> bool:

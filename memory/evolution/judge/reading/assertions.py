@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ..lexicon import KINDS, NEGATIVES, VERBS, Terms, stem
+from ..lexicon import AILMENTS, KINDS, NEGATIVES, PASSING, VERBS, Terms, stem
 from .attributes import read_attributes
 from .clauses import ASIDE, DROPPED, OBJECT, SUBJECT, VERB, Clause, Placed
 from .facts import Fact
@@ -129,10 +129,27 @@ def _is_past(clause: Clause) -> bool:
     return finite.tag_ == "VBD"
 
 
+def _has_passed(clause: Clause) -> bool:
+    """As in "my cough went away", but not "my cough is almost gone"."""
+    if not any(w.term in AILMENTS["names"] for w, slot in clause.words if slot == SUBJECT):
+        return False
+    told = [w for w, slot in clause.words if slot not in {SUBJECT, ASIDE} and not w.measure]
+    said = [
+        token.lower_
+        for word in told
+        if word.part is not Part.MARKER
+        for token in word.tokens
+        if not (token.is_punct or token.lemma_ in {"be", "have", "on", "in"})
+    ]
+    return " ".join(said) in PASSING
+
+
 def _moods(clause: Clause, verbs: list[str]) -> Iterator[str]:
     head = clause.verbs[0]
     if head.sent.text.rstrip().endswith("?"):
         yield "question"
+    if _has_passed(clause):
+        yield "passed"
     helpers = {child.lemma_ for child in head.lefts if child.dep_ == "aux"}
     going_to = head.lemma_ == "go" and len(clause.verbs) > 1
     under_way = head.tag_ == "VBG" and helpers == {"be"} and (going_to or "move" in verbs)

@@ -76,7 +76,9 @@ class Fact:
     def is_event(self) -> bool:
         """It happened, and began or ended nothing that lasts."""
         turns = any(map(self.does, ["beginning", "ending", "replacing", "once"]))
-        lasting = turns or self.markers & {"ended", "change"} or self.terms & NOUNS["milestone"]
+        lasting = (
+            turns or self.markers & {"ended", "change", "passed"} or self.terms & NOUNS["milestone"]
+        )
         return "history" in self.markers or (self.past and not lasting)
 
     def does(self, group: str) -> bool:
