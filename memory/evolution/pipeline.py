@@ -54,7 +54,9 @@ def _judge(said: Said, candidates: dict[Memo, float], local: bool) -> Judged:
     for memo in candidates:
         groups[memo.source_audience_id, memo.person_id].append(memo)
     told = said.statement
-    statement = Claim(told.text, told.kind, said.at, told.llm_written, from_talk=bool(said.message))
+    # With its pronouns filled in, a statement says more than its message did.
+    from_talk = bool(said.message and not told.uses_turns)
+    statement = Claim(told.text, told.kind, said.at, told.llm_written, from_talk)
     judged: Judged = {}
     for memos in groups.values():
         claims = [(claim_of(memo), candidates[memo]) for memo in memos]

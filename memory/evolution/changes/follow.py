@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import regex
 from django.db.models import Max, Min, Q, QuerySet
 from pgvector.django import CosineDistance
 
@@ -24,14 +25,15 @@ from memory.inference.passages import Effect
 from memory.models import AnchorVector, Memo
 
 #: The model reads the few nearest memos, of those within a margin of the nearest.
-MOST_PAIRS, MARGIN = 5, 0.3
+FIRST_PAIRS, MOST_PAIRS, MARGIN = 2, 5, 0.3
 #: Of those that are as far as any text, it reads only the first: "EDF" is nothing like "Octopus".
 LEAST_NEARNESS = 0.05
 MOST_LINKS = 2
-#: How like news a passage must sound to be read at all, and to end a memo.
-WORTH_READING, WORTH_BELIEVING = 0.25, 0.55
+#: How like news a passage must sound to be read at all, to end a memo, and to meet them all.
+WORTH_READING, WORTH_BELIEVING, WORTH_SEEKING = 0.25, 0.55, 0.85
 #: Of a passage with more words, one sentence must show the change by itself, and this surely.
 READ_WHOLE, SECONDED = 25, 0.8
+POINTS_BACK = regex.compile(r"(?i)(?:\w+\W+){0,2}(?:hes?|shes?|its?|thats?|they(?:re)?)\b")
 #: Of the messages that overtook a memo, this many are read against it, if they are this near.
 OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
 
@@ -96,17 +98,31 @@ def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
     looks = [pair.nearness for pair in pairs if not pair.just_said]
     best = max(looks, default=0)
     least = min(best, max(LEAST_NEARNESS, best - MARGIN))
-    return [pair for pair in pairs if pair.just_said or pair.nearness >= least][:MOST_PAIRS]
+    near = [pair for pair in pairs if pair.just_said or pair.nearness >= least][:MOST_PAIRS]
+    further = near[FIRST_PAIRS:]
+    return near[:FIRST_PAIRS] + [p for p in further if newsworthiness(p.passage) >= WORTH_SEEKING]
 
 
 def _finding(pair: Pair, message: Message) -> Finding | None:
     found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
     outcome, confidence = outcome_of(found, pair.memo.kind)
+    if confidence >= FAINT and not _holds_alone(pair, message):
+        if not POINTS_BACK.match(pair.passage.text):
+            return None
+        outcome = Outcome.LINK
     if outcome in (Outcome.REPLACE, Outcome.RETRACT) and not _is_borne_out(pair, message, outcome):
         outcome = Outcome.LINK
     if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
         return None
     return Finding(pair, outcome or Outcome.LINK, confidence) if confidence >= FAINT else None
+
+
+def _holds_alone(pair: Pair, message: Message) -> bool:
+    """The model is apt to take any news for a correction of what was said just before."""
+    if not pair.passage.before or pair.passage.is_short_reply:
+        return True
+    alone = as_read_for(pair.memo, replace(pair.passage, before=()), message)
+    return outcome_of(effects(alone, pair.memo_text), pair.memo.kind)[1] >= UNSURE
 
 
 def _is_borne_out(pair: Pair, message: Message, outcome: Outcome) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from conversations.models import Message
 from memory.capture.prose import is_role_play, sentences
@@ -12,6 +13,8 @@ from memory.models import Memo
 LONGEST, MOST = 55, 6
 #: A longer message is taken to name what it is about.
 LEANS_UP_TO = 20
+#: Outside a thread, "that" points no further back.
+STILL_IN_MIND = timedelta(days=2)
 #: In a note or an agreement, anyone may speak for the group. Other memos are their subject's alone.
 COMMON_KINDS = (Memo.Kind.NOTE, Memo.Kind.AGREEMENT)
 
@@ -37,7 +40,9 @@ def turns_in(exchange: Exchange) -> list[tuple[str, str]]:
 
 def leaned_on(exchange: Exchange) -> tuple[Message, ...]:
     """The turns just before it. In a thread the first of them is its root."""
-    message, earlier = exchange.message, exchange.earlier
+    message = exchange.message
+    in_thread = message.session and message.session.is_thread
+    earlier = tuple(t for t in exchange.earlier if in_thread or message.at - t.at < STILL_IN_MIND)
     root = message.session.branched_from if message.session and len(earlier) < TURNS else None
     if root and not root.withheld and root.audience.covers(message.audience):
         earlier = root, *earlier
