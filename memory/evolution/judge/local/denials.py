@@ -75,6 +75,8 @@ def _has_passed(report: Fact, claim: Fact) -> bool:
 
 def _denies(denial: Fact, claim: Fact) -> bool:
     """Whether all that is denied is claimed. "No coffee after six" leaves "I drink coffee" be."""
+    if "passed" in denial.markers:
+        return False
     terms = _denied_terms(denial)
     if not terms or not terms <= claim.covered or is_only_a_feeling(claim, denial):
         return False
