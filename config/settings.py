@@ -114,7 +114,7 @@ MEMOTIDE_BROKER_URL = env.str("MEMOTIDE_BROKER_URL", "") or DATABASE_URL
 DRAMATIQ_BROKER = {
     "BROKER": "config.connections.broker",
     "OPTIONS": {"url": MEMOTIDE_BROKER_URL},
-    "MIDDLEWARE": ["django_dramatiq.middleware.DbConnectionsMiddleware", "core.middleware.Clock"],
+    "MIDDLEWARE": ["django_dramatiq.middleware.DbConnectionsMiddleware", "core.middleware.Ticker"],
 }
 
 AUTH_PASSWORD_VALIDATORS = [

@@ -3,7 +3,8 @@ from conversations.models import Message, Session
 
 def lock_session(pk: int | None) -> None:
     """Messages being stored hold this lock while they read the session's people and last turn."""
-    Session.objects.select_for_update(no_key=True).filter(pk=pk).first()
+    if pk:
+        Session.objects.select_for_update(no_key=True).filter(pk=pk).first()
 
 
 def lock_sources(*messages: Message) -> bool:

@@ -38,7 +38,7 @@ def is_nearly_out_of_room() -> bool:
     """Only of the embedded database."""
     with suppress(OSError):
         folder = settings.EMBEDDED_DATABASE_HOME
-        return bool(folder) and shutil.disk_usage(folder).free < LEAST_FREE_BYTES
+        return folder is not None and shutil.disk_usage(folder).free < LEAST_FREE_BYTES
     return False
 
 

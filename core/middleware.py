@@ -3,7 +3,7 @@ import threading
 import dramatiq
 
 
-class Clock(dramatiq.Middleware):
+class Ticker(dramatiq.Middleware):
     """Runs the schedule and the sweep for as long as a Dramatiq worker runs."""
 
     def __init__(self) -> None:

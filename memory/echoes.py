@@ -142,7 +142,7 @@ def _holding_nearly_all(words: set[str], answers: dict[int, set[str]]) -> set[in
 def _holding_most_with_question(words: set[str], answers: dict[int, set[str]]) -> set[int]:
     """A short answer, such as "On Tuesdays.", leaves most of its words to the question."""
     rows = Message.objects.filter(pk__in=answers).with_question()
-    questions = dict(rows.values_list("pk", "question"))
+    questions = dict(rows.values_list("pk", "question"))  # type: ignore[misc]
     postings = MessagePosting.objects.filter(message__in=questions.values(), term__in=words)
     asked = dict(postings.values_list("message").annotate(held=ArrayAgg("term")))
     return {

@@ -44,7 +44,7 @@ def queue_late_echoes(
         for people in readers.values_list("people", flat=True):
             seen = Audience.objects.including(workspace.pk, people)
             audiences |= Q(memo__audience__in=seen)
-        outdated = Reinforcement.objects.outdated().filter(audiences, since__gte=min(late))
+        outdated = Reinforcement.objects.outdated().filter(audiences, Q(since__gte=min(late)))
         link_echoes.enqueue(
             workspace.pk, outdated.values_list("memo", flat=True), priority=priority
         )

@@ -101,7 +101,7 @@ def link_echoes(memo: Memo) -> None:
         successor = memo if row.outdated_at else memo.superseded_by
         changed = set(terms(text)).difference(terms(successor.text)) if successor else None
         # An edited message keeps its time, so its words may have been repeated after they ended.
-        until = None if row.message and row.message.revision else row.since
+        until = None if row.message and row.message.revision else vars(row)["since"]
         echoes = echoes_of(replace(whole, text=text, until=until, changed=changed or None))
         if echoes and successor and successor != memo:
             # The answer to a correction may name what it corrects, and bear the same time.

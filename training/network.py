@@ -52,7 +52,7 @@ class Network(nn.Module):
 
     def learned(self) -> dict[str, np.ndarray]:
         """What is shipped: a change to each weight as two factors, and the heads."""
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         for name, (down, up) in self.adapters.items():
             tensors |= {f"{name}.down": down, f"{name}.up": up * GAIN}
         for name, head in (("early", self.early), ("classifier", self.head)):

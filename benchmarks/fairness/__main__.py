@@ -6,7 +6,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -84,7 +84,7 @@ def run(stack: Stack, options: argparse.Namespace) -> dict[str, Any]:
         converse(calm, lambda turn: turn < 5)
         usual = converse(calm, lambda turn: turn < options.turns)
         with ThreadPoolExecutor() as pool:
-            loads = [
+            loads: list[Future[Any]] = [
                 pool.submit(send_largest, busy, own, options.largest),
                 pool.submit(stack.manage, "import_history", history, "--workspace", "busy"),
                 pool.submit(erase, busy, own),

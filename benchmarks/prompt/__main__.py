@@ -51,7 +51,7 @@ def collections(arguments: argparse.Namespace) -> dict[str, list[History]]:
     return {name: each[: arguments.first] for name, each in found.items()}
 
 
-def write_prompts(prompts: Path, answers: Path, scored: list[scores.Score]) -> None:
+def write_prompts(scored: list[scores.Score], prompts: Path, answers: Path) -> None:
     """The answers go in a file of their own, so that whoever answers need never see them."""
     sample = list(enumerate(random.Random(SEED).sample(scored, min(PROMPTS, len(scored))), 1))
     with prompts.open("w", encoding="utf-8") as file:
@@ -90,7 +90,7 @@ def main() -> None:
             if arguments.changes:
                 changes.write(arguments.changes, memos)
             if name == "LoCoMo" and arguments.prompts:
-                write_prompts(*arguments.prompts, scored)
+                write_prompts(scored, *arguments.prompts)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ class ContextView(WorkspaceView):
     def post(self, request: Request) -> Response:
         """Build the prompt for one turn. This stores no message."""
         body = self.body(ContextRequestSerializer)
-        asked = ContextRequest(**body | {"person": self.key.acting_as(body.get("person"))})
+        body["person"] = self.key.acting_as(body.get("person"))
+        asked = ContextRequest(**body)
         check_readers(self.key, session=asked.session, audience=asked.audience)
         context = build_context(self.workspace, asked, record=not self.key.read_only)
         return Response(ContextSerializer(context, context={"readers": context.turn.readers}).data)

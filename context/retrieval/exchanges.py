@@ -67,7 +67,7 @@ def _answers_in_threads(turn: Turn, hits: Sequence[Hit], recallable: Q) -> dict[
         .order_by("root", "at", "pk")
         .distinct("root")
     )
-    roots = {reply: reply.root for reply in first}
+    roots = {reply: vars(reply)["root"] for reply in first}
     return {asked[roots[hit.item]]: hit for hit in as_hits(list(roots))}  # type: ignore[index]
 
 

@@ -64,7 +64,7 @@ def _standing(*, agreements: bool, with_due: bool) -> QuerySet[Memo]:
         # A series is fetched once it has begun, and its next time is worked out afterwards.
         sorts |= {"series": loop & begun & ~Q(repeat=""), "due": loop & begun & lately}
     memos = recallable.usable_memos(ANY_READERS, agreements=agreements)
-    best = ["-pinned", F("due_at").asc(nulls_last=True), "-importance", "-last_reinforced_at", "pk"]
+    best = "-pinned", F("due_at").asc(nulls_last=True), "-importance", "-last_reinforced_at", "pk"
     return (
         memos.filter(Q(*sorts.values(), _connector=Q.OR), unexpired(Param("now")))
         .annotate(

@@ -19,7 +19,7 @@ class KeyScheme(OpenApiAuthenticationExtension):
 
 
 class Schema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """The method's own docstring. A class's is about the code, and may be inherited."""
         return inspect.cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")
 

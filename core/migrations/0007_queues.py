@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 #: The rest go to the column's default.
@@ -16,7 +17,7 @@ QUEUES = {
 }
 
 
-def sort_into_queues(apps, schema_editor):
+def sort_into_queues(apps: Apps, schema_editor: object) -> None:
     for queue, kinds in QUEUES.items():
         apps.get_model("core", "Job").objects.filter(kind__in=kinds).update(queue=queue)
 
@@ -52,7 +53,7 @@ class Migration(migrations.Migration):
             name="live",
             field=models.GeneratedField(
                 db_persist=True,
-                expression=models.Q(("priority__lt", 50)),
+                expression=models.Q(("priority__lt", 50)),  # type: ignore[arg-type]
                 output_field=models.BooleanField(),
             ),
         ),

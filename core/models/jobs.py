@@ -57,7 +57,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=16, choices=Queue, db_default=Queue.EVOLUTION.value)
     priority = models.SmallIntegerField()
     live = models.GeneratedField(
-        expression=Q(priority__lt=Priority.LARGE.value),
+        expression=Q(priority__lt=Priority.LARGE.value),  # type: ignore[arg-type]
         output_field=models.BooleanField(),
         db_persist=True,
     )

@@ -6,7 +6,8 @@ from conversations.models import Audience, Message
 from memory.evolution.changes.apply import link
 from memory.forgetting.requests import Request, needs_review
 from memory.models import Memo
-from memory.services import delete_memo, withhold_message
+from memory.services.delete_memo import delete_memo
+from memory.services.withhold_message import withhold_message
 
 
 def obey(request: Request, message: Message) -> None:

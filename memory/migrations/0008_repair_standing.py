@@ -1,3 +1,4 @@
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Q
 
@@ -6,7 +7,7 @@ from memory.repair import repair_memos
 BULK = 106
 
 
-def repair(apps, schema_editor):
+def repair(apps: Apps, schema_editor: object) -> None:
     repair_memos(apps)
     memos, Job = apps.get_model("memory", "Memo").objects, apps.get_model("core", "Job")
     edited = Q(reinforcements__type="edit")

@@ -26,7 +26,7 @@ TOOLS = {
         name=name,
         title=tool["title"],
         description=tool["description"],
-        annotations=types.ToolAnnotations(openWorldHint=False, **tool["annotations"]),
+        annotations=types.ToolAnnotations(open_world_hint=False, **tool["annotations"]),
         input_schema={
             "type": "object",
             "properties": tool["arguments"] | {"scope": WORDING["scope"]},
@@ -59,8 +59,8 @@ async def answer(caller: Caller, request: httpx2.Request, origins: list[str]) ->
 @async_to_sync
 async def serve_stdio(caller: Caller) -> None:
     server = _server(caller)
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
 
 
 def _server(caller: Caller) -> Server:

@@ -60,7 +60,7 @@ def find_clocks(
 
 def find_parts_of_day(text: str) -> list[Clock]:
     return [
-        Clock(*match.span(), PARTS_OF_DAY[match["part"].lower()])
+        Clock(match.start(), match.end(), PARTS_OF_DAY[match["part"].lower()])
         for match in PART_OF_DAY.finditer(text)
         if match["part"].isascii()
     ]
@@ -75,4 +75,4 @@ def _clock(match: regex.Match[str], part: time | None) -> Clock:
     elif hour < 12 and not is_24_hour and (part.hour >= 12 if part else hour < 7):
         hour += 12
     is_exact = bool(match["meridiem"] or is_24_hour or part)
-    return Clock(*match.span("clock"), time(hour, minute), is_exact)
+    return Clock(match.start("clock"), match.end("clock"), time(hour, minute), is_exact)

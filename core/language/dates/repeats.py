@@ -86,7 +86,7 @@ def find_repeat(text: str) -> Repeat | None:
         parts["BYDAY"] = ",".join(f"{place}{DAY_CODES[day]}" for day in days)
     elif unit == "month" and (place or match["day"]):
         parts["BYMONTHDAY"] = str(place or int(match["day"]))
-    return Repeat(*match.span(), parts, times if unit == "day" else 1)
+    return Repeat(match.start(), match.end(), parts, times if unit == "day" else 1)
 
 
 def _weekdays(match: regex.Match[str]) -> list[int]:

@@ -85,7 +85,7 @@ def _successor(
 ) -> tuple[Memo | None, bool]:
     own = Memo.objects.filter(reinforcements__message=message)
     if not (said and encoding):
-        return next(iter(lock_memos(own.filter(pk=captured and captured.pk))), None), False
+        return next(iter(lock_memos(own.filter(pk=captured.pk if captured else 0))), None), False
     if twins := lock_memos(own.filter(text=said.statement.text)):
         return twins[0], False
     memo = create_memo(said, encoding)

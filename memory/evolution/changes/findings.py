@@ -9,7 +9,9 @@ from memory.evolution.judge.verdicts import CLOSABLE_KINDS
 from memory.inference.passages import Effect
 from memory.search.terms import terms
 
-SURE, SURE_DONE, UNSURE = 0.9, 0.8, 0.2
+SURE, SURE_DONE, UNSURE = 0.9, 0.95, 0.2
+#: A short reply to what was just said can be about little else.
+SURE_OF_A_REPLY = 0.75
 #: What has happened stays true, whatever follows from it. But these may be plans, which move.
 HAPPENINGS, SURE_OF_A_HAPPENING = ("event", "gratitude"), 0.98
 #: Too unlikely for a link, but worth a second opinion. Under this, a memo is untouched.
@@ -32,7 +34,9 @@ class Finding:
     llm_verified: bool = False
 
 
-def outcome_of(effects: Mapping[Effect, float], kind: str) -> tuple[Outcome | None, float]:
+def outcome_of(
+    effects: Mapping[Effect, float], kind: str, sure: float = SURE
+) -> tuple[Outcome | None, float]:
     """What to do to a memo of this kind, if anything, and how likely it is to have changed."""
     replaced, done, denied = (effects[e] for e in (Effect.UPDATE, Effect.DONE, Effect.WRONG))
     ended = replaced + done + denied
@@ -42,7 +46,7 @@ def outcome_of(effects: Mapping[Effect, float], kind: str) -> tuple[Outcome | No
         replaced += done
     elif done >= SURE_DONE:
         return Outcome.CLOSE, done
-    if replaced + denied >= SURE:
+    if replaced + denied >= sure:
         return Outcome.RETRACT if denied > replaced else Outcome.REPLACE, ended
     changed = ended + effects[Effect.PARTIAL]
     return Outcome.LINK if changed >= UNSURE else None, changed

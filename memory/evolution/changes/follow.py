@@ -12,7 +12,16 @@ from core.embeddings import active_model
 from core.language import is_english
 from core.language.sentences import split_sentences
 from memory.evolution.changes.apply import apply_findings
-from memory.evolution.changes.findings import FAINT, UNSURE, Finding, Outcome, outcome_of, replaces
+from memory.evolution.changes.findings import (
+    FAINT,
+    SURE,
+    SURE_OF_A_REPLY,
+    UNSURE,
+    Finding,
+    Outcome,
+    outcome_of,
+    replaces,
+)
 from memory.evolution.changes.foreign import link_by_nearness
 from memory.evolution.changes.llm import second_opinion
 from memory.evolution.changes.nearby import Pair, nearest_pairs, standing_for_successors
@@ -105,7 +114,8 @@ def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
 
 def _finding(pair: Pair, message: Message) -> Finding | None:
     found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
-    outcome, confidence = outcome_of(found, pair.memo.kind)
+    sure = SURE_OF_A_REPLY if pair.just_said and pair.passage.is_short_reply else SURE
+    outcome, confidence = outcome_of(found, pair.memo.kind, sure)
     if confidence >= FAINT and not _holds_alone(pair, message):
         if not POINTS_BACK.match(pair.passage.text):
             return None

@@ -60,7 +60,7 @@ def nearest_pairs(
     ranked = memos.annotate(**distances, just_said=just_said).order_by(
         "-just_said", Least(*distances, 2.0)
     )
-    shortlist = list(ranked[:SHORTLIST])
+    shortlist: list[Memo] = list(ranked[:SHORTLIST])
     words = {memo: set(terms(memo.text)) for memo in shortlist}
     spread = Counter(term for found in words.values() for term in found)
     said = [set(terms(text)) for _, text in probes]

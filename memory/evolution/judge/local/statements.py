@@ -17,7 +17,7 @@ from .sameness import same_meaning, same_wording
 MAX_LENGTH = 1_500
 HISTORY_YEARS = 5
 #: How likely the model must find a change: alone, and where a rule has seen one.
-SURE, SURE_DONE, SECONDED = 0.97, 0.8, 0.3
+SURE, SURE_DONE, SECONDED = 0.98, 0.95, 0.3
 ENDINGS = (Effect.UPDATE, Effect.WRONG, Effect.DONE)
 PLAIN_WORDS = 8
 
