@@ -24,7 +24,7 @@ from typing import Any
 import django
 
 from memory import capture
-from memory.capture import Statement, Turn, Utterance
+from memory.capture import EarlierTurn, Statement, Utterance
 from memory.capture.local import engine as local
 
 CASES = Path(__file__).with_name("cases")
@@ -88,7 +88,7 @@ def report_typed(paths: list[Path], engine: Engine, show_misses: bool) -> None:
 def exchange(*turns: str) -> Utterance:
     """The last turn, read after the others. "A: " marks the assistant's."""
     earlier = tuple(
-        Turn("assistant", text[3:]) if text.startswith("A: ") else Turn("user", text)
+        EarlierTurn("assistant", text[3:]) if text.startswith("A: ") else EarlierTurn("user", text)
         for text in turns[:-1]
     )
     return Utterance(turns[-1], SAID_AT, "Ana", earlier=earlier)
@@ -126,7 +126,7 @@ def history(path: Path) -> Iterator[Utterance]:
 def _utterance(turn: Row, before: list[Row]) -> Utterance:
     speaker = turn.get("speaker", "")
     earlier = tuple(
-        Turn(each["role"], each["text"], name if name != speaker else "")
+        EarlierTurn(each["role"], each["text"], name if name != speaker else "")
         for each in before
         for name in [each.get("speaker", "")]
     )

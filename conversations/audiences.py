@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from conversations.models import Audience, Person, Session
 from conversations.models.audiences import ANY_READERS, AnyReaders, Readers
 from conversations.selectors import find_people, find_session
-from core.errors import Conflict, Invalid
+from core.errors import Clash, Invalid
 from core.models import Workspace
 from core.text import digest
 
@@ -98,7 +98,7 @@ def _readers_of(workspace: Workspace, session: Session, person: str | None) -> R
         return Readers(workspace)
     people = session.members
     if person and person not in {member.external_id for member in people}:
-        raise Conflict("person", f"{person!r} is not in session {session.external_id!r}.")
+        raise Clash("person", f"{person!r} is not in session {session.external_id!r}.")
     if session.kind == Session.Kind.PARTNER and person:
         people = [member for member in people if member.external_id == person]
     if not people:

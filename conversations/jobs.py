@@ -2,7 +2,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from conversations.models import Session
-from conversations.summaries.lanes import Lane, lanes_of
+from conversations.summaries.lanes import SummaryLane, lanes_of
 from conversations.summaries.rolling import roll_forward
 from conversations.summaries.themes import refresh_themes
 from core import llm
@@ -33,6 +33,6 @@ def queue_summaries(workspace: Workspace, sessions: Iterable[int | None], priori
         theme_quiet_sessions.enqueue(workspace.pk, ids, priority=Priority.BULK, delay=quiet)
 
 
-def _lanes(session_ids: list[int]) -> Iterator[Lane]:
+def _lanes(session_ids: list[int]) -> Iterator[SummaryLane]:
     for session in Session.objects.filter(pk__in=session_ids).select_related("workspace"):
         yield from lanes_of(session)

@@ -25,7 +25,7 @@ class NotFound(Refusal):
     code = "not_found"
 
 
-class Conflict(Refusal):
+class Clash(Refusal):
     status = 409
     code = "conflict"
 

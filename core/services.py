@@ -4,7 +4,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from core import signals
-from core.errors import Conflict, Invalid, NotFound
+from core.errors import Clash, Invalid, NotFound
 from core.models import ApiKey, Workspace
 from core.policy.overrides import Overrides, changed, problems, within_range
 
@@ -33,7 +33,7 @@ def rename_workspace(*, workspace: Workspace, name: str) -> None:
         with transaction.atomic():
             Workspace.objects.filter(pk=workspace.pk).update(name=name)
     except IntegrityError:
-        raise Conflict("name", "Another workspace has this name.") from None
+        raise Clash("name", "Another workspace has this name.") from None
     workspace.name = name
 
 

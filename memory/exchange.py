@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from conversations.models import Audience, Message
-from memory.capture import Statement, Turn, Utterance
+from memory.capture import EarlierTurn, Statement, Utterance
 
 MAX_TURNS = 4
 
@@ -36,10 +36,10 @@ class Exchange:
         """The earlier messages whose words are in the statement, and which take it when they go."""
         return tuple(self.earlier[index] for index in sorted(statement.uses_turns))
 
-    def _turn(self, turn: Message) -> Turn:
+    def _turn(self, turn: Message) -> EarlierTurn:
         is_other = turn.role == Message.Role.USER and turn.person_id != self.message.person_id
         speaker = (turn.person and turn.person.name) or "someone else"
-        return Turn(turn.role, turn.text, speaker if is_other else "")
+        return EarlierTurn(turn.role, turn.text, speaker if is_other else "")
 
 
 def exchange_of(message: Message) -> Exchange:

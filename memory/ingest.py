@@ -16,7 +16,7 @@ from memory.evolution.changes.findings import Outcome, only_denies
 from memory.evolution.changes.follow import catch_up, changeable_by, find_changes, newest_memo
 from memory.evolution.changes.passages import leaned_on, passages_in
 from memory.exchange import Exchange, exchange_of
-from memory.forgetting.requests import Request, request_in
+from memory.forgetting.requests import RequestToForget, request_in
 from memory.models import Capture, Memo
 
 #: A request to forget waits for this many of its speaker's earlier messages.
@@ -71,7 +71,7 @@ def _capture(message: Message) -> None:
     _mark_captured(message)
 
 
-def _request_to_forget(exchange: Exchange) -> Request | None:
+def _request_to_forget(exchange: Exchange) -> RequestToForget | None:
     if not exchange.message.workspace.policy.memos.forget_on_request:
         return None
     return request_in(passages_in(exchange), leaned_on(exchange))

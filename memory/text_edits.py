@@ -17,7 +17,7 @@ MOST_WORDS = 500
 
 
 @dataclass(frozen=True)
-class Change:
+class WordEdit:
     """The words from `start` to `end` of the earlier text became `new`."""
 
     start: int
@@ -74,19 +74,19 @@ class TextEdit:
         return _plain(list(WORD.finditer(self.before)))
 
     @cached_property
-    def _changes(self) -> list[Change]:
+    def _changes(self) -> list[WordEdit]:
         words = list(WORD.finditer(self.after))
         old, new, changes = self._old, _plain(words), []
         for start, end, first, last in _differences(old, new):
             while start < end and first < last and _is_typo(old[start], new[first]):
-                changes.append(Change(start, start + 1, words[first][0], is_typo=True))
+                changes.append(WordEdit(start, start + 1, words[first][0], is_typo=True))
                 start, first = start + 1, first + 1
             if start < end or first < last:
                 span = (
                     self.after[words[first].start() : words[last - 1].end()] if first < last else ""
                 )
                 respaced = "".join(old[start:end]) == "".join(new[first:last])
-                changes.append(Change(start, end, span, is_typo=respaced))
+                changes.append(WordEdit(start, end, span, is_typo=respaced))
         return changes
 
 

@@ -19,7 +19,7 @@ from playbooks.topics import spellings
 FAVOURED_PLACES = 5
 
 
-class Reason(StrEnum):
+class PlacementReason(StrEnum):
     RELEVANT = "relevant"
     FAVOURED = "favoured"
     PROBE = "probe"
@@ -28,7 +28,7 @@ class Reason(StrEnum):
 @dataclass(frozen=True)
 class Placement:
     id: int
-    reason: Reason
+    reason: PlacementReason
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Effects:
         favoured = [m for m in by_boost if self.boost(m) > 0][: max(FAVOURED_PLACES, limit // 2)]
         others = {memo.id for memo in ranked} - {memo.id for memo in favoured}
         relevant = sorted((m for m in allowed if m.id in others), key=lambda m: self.boost(m) < 0)
-        placed = [Placement(memo.id, Reason.FAVOURED) for memo in favoured]
-        placed += [Placement(memo.id, Reason.RELEVANT) for memo in relevant]
+        placed = [Placement(memo.id, PlacementReason.FAVOURED) for memo in favoured]
+        placed += [Placement(memo.id, PlacementReason.RELEVANT) for memo in relevant]
         if self.probes:
             places = self.probes.places(favoured=len(favoured), filled=len(placed), limit=limit)
             staying = {placement.id for placement in placed[: limit - len(places)]}
@@ -85,7 +85,7 @@ class Effects:
             trials = [*self._crowded_out(favoured, by_boost), *self.probes.choose(unseen)]
             for place, memo in zip(places, trials, strict=False):
                 placed = [placement for placement in placed if placement.id != memo.id]
-                placed.insert(place, Placement(memo.id, Reason.PROBE))
+                placed.insert(place, Placement(memo.id, PlacementReason.PROBE))
         return placed[:limit]
 
     def _crowded_out(

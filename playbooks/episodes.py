@@ -8,7 +8,7 @@ from django.db.models import Q
 from conversations.audiences import Readers
 from conversations.models import Person
 from memory.models import Memo
-from playbooks.effects import Reason
+from playbooks.effects import PlacementReason
 from playbooks.learning.evidence import Episode, Rated, Source
 from playbooks.models import Trace
 from playbooks.selectors import features_of
@@ -55,7 +55,7 @@ def _episode(trace: Trace, memos: Mapping[int, Memo], depth: float) -> Episode:
         Rated(
             replace(features_of(memo, trace.at), age_days=candidate["age_days"]),
             scores.get(memo.pk, otherwise),
-            probe=candidate["reason"] == Reason.PROBE,
+            probe=candidate["reason"] == PlacementReason.PROBE,
         )
         for candidate in trace.shown
         if (memo := memos.get(candidate["memo"]))

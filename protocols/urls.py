@@ -8,10 +8,10 @@ mem0 = [
     path("v1/entities/", views.EntitiesView.as_view()),
     path("v1/memories/", views.DeleteAllView.as_view()),
     path("v1/memories/<id:memo>/", views.MemoryView.as_view()),
-    path("v1/memories/<id:memo>/history/", views.HistoryView.as_view()),
+    path("v1/memories/<id:memo>/history/", views.Mem0HistoryView.as_view()),
     path("v3/memories/", views.GetAllView.as_view()),
     path("v3/memories/add/", views.AddView.as_view()),
-    path("v3/memories/search/", views.SearchView.as_view()),
+    path("v3/memories/search/", views.Mem0SearchView.as_view()),
     re_path("", views.UnsupportedView.as_view()),
 ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from playbooks.bullets import Condition, Exploration, MemoFeatures, Playbook, Selector, Situation
-from playbooks.effects import Effects, Placement, Reason, apply
+from playbooks.effects import Effects, Placement, PlacementReason, apply
 from playbooks.learning.cycle import Advice, run_cycle
 from playbooks.learning.evidence import Episode, Rated
 
@@ -101,7 +101,11 @@ class Simulated:
         for _ in range(turns):
             situation, effects, placed, taste = self.turn()
             rated = [
-                Rated(memo, self.rater(taste.matches(memo), self.rng), p.reason == Reason.PROBE)
+                Rated(
+                    memo,
+                    self.rater(taste.matches(memo), self.rng),
+                    p.reason == PlacementReason.PROBE,
+                )
                 for p in placed[: self.reads]
                 for memo in [self.memos[p.id]]
             ]

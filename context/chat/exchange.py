@@ -19,7 +19,7 @@ from conversations.services import (
     update_message,
     withhold_messages,
 )
-from core.errors import Conflict, NotFound
+from core.errors import Clash, NotFound
 from core.models import Workspace
 from core.text import digest
 from memory.locks import lock_memos
@@ -29,7 +29,7 @@ RETRY_WINDOW = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
-class Exchange:
+class ChatCall:
     workspace: Workspace
     person: str
     session: str
@@ -41,10 +41,10 @@ class Exchange:
 
 def open_exchange(
     *, workspace: Workspace, person: str, session: str | None, scope: str, turn: UserTurn | None
-) -> Exchange:
+) -> ChatCall:
     session = session or private_session(workspace=workspace, person=person, scope=scope)
     if turn is None:
-        return Exchange(workspace, person, session, scope, None, assistant_opens=True)
+        return ChatCall(workspace, person, session, scope, None, assistant_opens=True)
     id = _turn_id(workspace, person, session, scope, turn)
     stored = workspace.messages.filter(session__external_id=session, external_id=id)
     store_messages(
@@ -53,10 +53,10 @@ def open_exchange(
         scope=scope,
         messages=[NewMessage(turn.text, id, person=person)],
     )
-    return Exchange(workspace, person, session, scope, stored.first())
+    return ChatCall(workspace, person, session, scope, stored.first())
 
 
-def resumed(exchange: Exchange) -> Exchange:
+def resumed(exchange: ChatCall) -> ChatCall:
     """For a tool round that leaves its question with the model's server: the person's last turn."""
     theirs = exchange.workspace.messages.filter(
         session__external_id=exchange.session,
@@ -67,7 +67,7 @@ def resumed(exchange: Exchange) -> Exchange:
     return replace(exchange, message=question, assistant_opens=False)
 
 
-def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:
+def store_reply(*, exchange: ChatCall, context: Context, text: str) -> None:
     """A reply to a retry takes the place of the first, since it is the one that the person saw."""
     workspace, question = exchange.workspace, exchange.message
     text = text[: workspace.policy.limits.message_characters]
@@ -76,7 +76,7 @@ def store_reply(*, exchange: Exchange, context: Context, text: str) -> None:
         text, id, role=Message.Role.ASSISTANT, person=exchange.person, scope=exchange.scope
     )
     # The model takes a while. The person may have left, or been erased, in the meantime.
-    with suppress(Conflict, NotFound), transaction.atomic():
+    with suppress(Clash, NotFound), transaction.atomic():
         if not (text and _still_wanted(exchange)):
             return
         replies = workspace.messages.filter(session__external_id=exchange.session, external_id=id)
@@ -99,7 +99,7 @@ def _still_stands(context: Context) -> bool:
     return len(lock_memos(visible)) == len(memos)
 
 
-def _still_wanted(exchange: Exchange) -> bool:
+def _still_wanted(exchange: ChatCall) -> bool:
     if exchange.assistant_opens:
         return exchange.workspace.people.filter(external_id=exchange.person).exists()
     if exchange.message is None:

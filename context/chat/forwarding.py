@@ -8,7 +8,7 @@ from typing import Any
 import httpx2
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
-from context.chat.protocol import Reply
+from context.chat.protocol import ChatReply
 from core.errors import Refusal
 from core.upstream import UpstreamError, parse_json, read_json, send
 from core.upstream.errors import KeyRefused
@@ -25,7 +25,7 @@ class UpstreamFailed(Refusal):
     code = "upstream_failed"
 
 
-def forward(path: str, body: dict[str, Any], reply: Reply, keep: Keep) -> HttpResponseBase:
+def forward(path: str, body: dict[str, Any], reply: ChatReply, keep: Keep) -> HttpResponseBase:
     """`keep` gets the final reply's text before the client learns that it is complete."""
     try:
         response = send("POST", path, body, TIMEOUT_SECONDS)
@@ -64,7 +64,7 @@ def pass_on(error: UpstreamError) -> HttpResponse:
     return JsonResponse(body, status=error.status, headers=headers)
 
 
-def _relay(response: httpx2.Response, reply: Reply, keep: Keep) -> Iterator[bytes]:
+def _relay(response: httpx2.Response, reply: ChatReply, keep: Keep) -> Iterator[bytes]:
     try:
         for line in _lines(response):
             data = line.removeprefix(b"data:").strip() if line.startswith(b"data:") else b""

@@ -86,7 +86,7 @@ def _instructed(messages: list[ChatMessage], block: str) -> list[ChatMessage]:
 
 
 @dataclass
-class Reply:
+class ChatReply:
     """The first choice, put together from a whole completion or from a stream's chunks."""
 
     parts: list[str] = field(default_factory=list)

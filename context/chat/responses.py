@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from context.chat.protocol import ChatMessage, Reply, text_of, without_own_fields
+from context.chat.protocol import ChatMessage, ChatReply, text_of, without_own_fields
 
 LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 #: Calls that the app has to run. With the server's own tools, the same response goes on to answer.
@@ -34,7 +34,7 @@ def with_memory(body: dict[str, Any], block: str) -> dict[str, Any]:
 
 
 @dataclass
-class ResponseReply(Reply):
+class ResponseReply(ChatReply):
     """A whole response, which is also what the last event of a stream holds."""
 
     def add(self, payload: Any) -> None:

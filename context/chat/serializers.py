@@ -9,7 +9,7 @@ from context.api.requests import ContextRequestSerializer
 from core.api import IdField
 
 
-class ChatMessageSerializer(serializers.Serializer):
+class ChatMessageInSerializer(serializers.Serializer):
     role = serializers.RegexField(r"^[a-z_]+$", trim_whitespace=False)
     content = serializers.JSONField(required=False, allow_null=True)
 
@@ -37,7 +37,7 @@ class TurnSerializer(serializers.Serializer):
 
 
 class ChatSerializer(TurnSerializer):
-    messages = ChatMessageSerializer(many=True, allow_empty=False)
+    messages = ChatMessageInSerializer(many=True, allow_empty=False)
 
 
 @extend_schema_field(

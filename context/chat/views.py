@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from context.build import build_context
 from context.chat import responses
-from context.chat.exchange import Exchange, open_exchange, resumed, store_reply
-from context.chat.protocol import Reply, UserTurn, last_user_turn, with_memory
+from context.chat.exchange import ChatCall, open_exchange, resumed, store_reply
+from context.chat.protocol import ChatReply, UserTurn, last_user_turn, with_memory
 from context.chat.serializers import ChatErrorSerializer, ChatSerializer, ResponsesSerializer
 from context.result import Context
 from context.turn.request import ContextRequest
@@ -49,7 +49,7 @@ class OpenAiView(WorkspaceView):
         error["param"] = error.pop("field")
         return response
 
-    def exchange(self, asked: dict[str, Any], turn: UserTurn | None, field: str) -> Exchange:
+    def exchange(self, asked: dict[str, Any], turn: UserTurn | None, field: str) -> ChatCall:
         named = headers.named_in_headers(self.request)
         self.key.acting_as(named.person, headers.PERSON)
         if not (person := self.key.acting_as(asked["person"], "user") or named.person):
@@ -77,7 +77,7 @@ class ChatCompletionsView(OpenAiView):
         exchange = self.exchange(asked, turn, "messages")
         context = build_context(self.workspace, _context_request(exchange, turn, asked))
         body = with_memory(body, context.block)
-        return _answer("/chat/completions", body, Reply(), exchange, context)
+        return _answer("/chat/completions", body, ChatReply(), exchange, context)
 
 
 class ResponsesView(OpenAiView):
@@ -111,7 +111,7 @@ class ModelsView(OpenAiView):
 
 
 def _answer(
-    path: str, body: dict[str, Any], reply: Reply, exchange: Exchange, context: Context
+    path: str, body: dict[str, Any], reply: ChatReply, exchange: ChatCall, context: Context
 ) -> HttpResponseBase:
     from context.chat.forwarding import forward  # Spares the SDK's memory until it is used.
 
@@ -129,7 +129,7 @@ def _need_upstream() -> None:
 
 
 def _context_request(
-    exchange: Exchange, turn: UserTurn | None, asked: dict[str, Any]
+    exchange: ChatCall, turn: UserTurn | None, asked: dict[str, Any]
 ) -> ContextRequest:
     message = exchange.message if exchange.message and not exchange.message.withheld else None
     known = message or exchange.workspace.sessions.filter(external_id=exchange.session).exists()

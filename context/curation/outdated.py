@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from django.db.models.functions import Left
 
 from context.curation.gate import Gate
-from context.retrieval.change import Change
+from context.retrieval.change import EndedStatement
 from context.retrieval.recallable import vetoed_memos
 from context.turn.turn import Turn
 from conversations.models import Summary
@@ -29,13 +29,13 @@ class Changes:
     turn: Turn
     gate: Gate
 
-    def in_messages(self, ids: list[int]) -> dict[int, list[Change]]:
+    def in_messages(self, ids: list[int]) -> dict[int, list[EndedStatement]]:
         grouped = defaultdict(list)
         for outdated in outdated_in(ids, self.turn.readers, self.turn.now) if ids else ():
             grouped[outdated.message].append(outdated)
         return {pk: self._quotable(found)[:CHANGES_QUOTED] for pk, found in grouped.items()}
 
-    def in_summary(self, summary: Summary, narrative: str) -> list[Change]:
+    def in_summary(self, summary: Summary, narrative: str) -> list[EndedStatement]:
         """A narrative keeps only some of what its messages said, and may reword it."""
         said = [set(terms(sentence)) for sentence in split_sentences(narrative)]
         found = outdated_in(summary.sources.all(), self.turn.readers, self.turn.now)
@@ -52,16 +52,16 @@ class Changes:
         gone = [set(terms(old)).difference(terms(new or "")) for old, new in texts[:ENDED_READ]]
         return [t for t in themes if all(words.isdisjoint(terms(t)) for words in gone)]
 
-    def _quotable(self, found: Iterable[Outdated]) -> list[Change]:
+    def _quotable(self, found: Iterable[Outdated]) -> list[EndedStatement]:
         changes = {self._change(o): o.memo.pk for o in found if 0 < len(o.text) <= CHARACTERS}
         vetoed = vetoed_memos(self.turn).filter(pk__in=changes.values())
         hidden = set(vetoed.values_list("pk", flat=True))
         return [c for c, pk in changes.items() if pk not in hidden and self.gate.may_quote(c.text)]
 
-    def _change(self, outdated: Outdated) -> Change:
+    def _change(self, outdated: Outdated) -> EndedStatement:
         memo = outdated.memo
         shows_edit = outdated.edited and not memo.ended_at and len(memo.text) <= CHARACTERS
-        return Change(
+        return EndedStatement(
             text=outdated.text,
             person=memo.person.name if memo.person else "",
             until=outdated.since.astimezone(self.turn.at.tzinfo),

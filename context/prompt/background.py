@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from context.curation.gate import Gate
 from context.curation.outdated import Changes
 from context.retrieval.candidates import Candidate
-from context.retrieval.change import Change
+from context.retrieval.change import EndedStatement
 from context.turn.intent import Depth
 from context.turn.turn import Turn
 from conversations.models import HealthReading, MoodSnapshot, Person, Summary
@@ -33,7 +33,7 @@ class Recap:
     themes: list[str]
     emotional_journey: str
     unresolved_topics: list[str]
-    changes: list[Change]
+    changes: list[EndedStatement]
 
     @property
     def outdated(self) -> list[str]:

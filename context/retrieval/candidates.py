@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from django.db import models
 
-from context.retrieval.change import Change
+from context.retrieval.change import EndedStatement
 from conversations.models import Message
 from memory.models import Memo
 from memory.search import Hit
@@ -92,7 +92,7 @@ class Candidate:
     """Search ranked it for its own sake, and not only as another's neighbour."""
     question: "Candidate | None" = None
     """The message without which this one would mislead."""
-    changes: list[Change] = field(default_factory=list)
+    changes: list[EndedStatement] = field(default_factory=list)
     later: list[LaterWords] = field(default_factory=list)
     replaces: str = ""
 

@@ -3,7 +3,7 @@ from datetime import datetime
 
 
 @dataclass(frozen=True)
-class Change:
+class EndedStatement:
     """An outdated statement, as a prompt tells of it."""
 
     text: str

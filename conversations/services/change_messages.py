@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from conversations import signals
 from conversations.models import Message, MessageTombstone, Session
 from conversations.services.lanes import Lanes
-from core.errors import Conflict, Invalid, NotFound
+from core.errors import Clash, Invalid, NotFound
 from core.jobs import Priority
 from core.models import Workspace
 
@@ -46,9 +46,9 @@ def attach_message(*, message: Message, session: Session) -> Message:
     message = _locked(message)
     assert message.person
     if not Lanes(message.workspace, session).admits(message.person):
-        raise Conflict("session", f"{message.person.external_id!r} is not in this session.")
+        raise Clash("session", f"{message.person.external_id!r} is not in this session.")
     if session.messages.filter(external_id=message.external_id).exists():
-        raise Conflict("session", f"It already has a message {message.external_id!r}.")
+        raise Clash("session", f"It already has a message {message.external_id!r}.")
     # A retry of the request that stored it must not make a second copy.
     _bury(message.workspace, Message.objects.filter(pk=message.pk))
     message.session, message.shared = session, False

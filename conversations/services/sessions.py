@@ -9,7 +9,7 @@ from conversations.locks import lock_session
 from conversations.models import Message, Person, Session
 from conversations.services.change_messages import delete_in_batches, delete_messages
 from conversations.services.people import ensure_people
-from core.errors import Conflict, Invalid
+from core.errors import Clash, Invalid
 from core.models import Workspace
 from core.text import digest
 
@@ -59,7 +59,7 @@ def create_session(
         if branched_from:
             signals.thread_started.send(Session, session=session)
     elif fingerprint not in (session.fingerprint, _fingerprint(session, _names(session))):
-        raise Conflict("id", f"Session {id!r} exists with other content. Use PATCH to change it.")
+        raise Clash("id", f"Session {id!r} exists with other content. Use PATCH to change it.")
     return session, created
 
 
@@ -72,7 +72,7 @@ def private_session(*, workspace: Workspace, person: str, scope: str = "") -> st
     id = f"chat-{digest(person, row.created_at.timestamp(), *filter(None, [scope]))[:20]}"
     session, _ = create_session(workspace=workspace, id=id, people=[person], scope=scope)
     if session.people.exclude(pk=row.pk).exists():
-        raise Conflict("metadata.session", f"Others have joined {id!r}, so name the session.")
+        raise Clash("metadata.session", f"Others have joined {id!r}, so name the session.")
     return id
 
 
@@ -100,7 +100,7 @@ def add_person(*, session: Session, id: str) -> None:
         return
     _check_people(session.kind, [*names, id])
     if session.is_thread and id not in _may_join(session.branched_from):
-        raise Conflict("person", "A thread keeps the audience of the message it branches from.")
+        raise Clash("person", "A thread keeps the audience of the message it branches from.")
     session.people.add(ensure_people(workspace=session.workspace, ids=[id])[id])
     update_session(session=session, last_emotion=None)
 
@@ -110,7 +110,7 @@ def remove_person(*, session: Session, person: Person) -> None:
     """They keep what they could already see, and see nothing later, in its threads too."""
     lock_session(session.pk)
     if session.kind == Kind.REFLECTION and session.people.contains(person):
-        raise Conflict("person", "A reflection belongs to its one person. Delete it instead.")
+        raise Clash("person", "A reflection belongs to its one person. Delete it instead.")
     person.sessions.filter(pk=session.pk).update(last_emotion=None)
     session.people.remove(person)
     for thread in session.children.all():
@@ -172,4 +172,4 @@ def _check_link(kind: str, names: Sequence[str], linked: Session | None) -> None
     if kind != Kind.REFLECTION or linked.kind != Kind.PARTNER:
         raise Invalid("linked_session", "Only a reflection links, and only to a partner session.")
     if not set(names) <= set(_names(linked)):
-        raise Conflict("linked_session", "The reflection's person is not in that session.")
+        raise Clash("linked_session", "The reflection's person is not in that session.")

@@ -16,7 +16,7 @@ from conversations.services.lanes import Lanes
 from conversations.services.people import ensure_people, note_utc_offset
 from conversations.services.sessions import create_session
 from core import disk
-from core.errors import Conflict, Invalid
+from core.errors import Clash, Invalid
 from core.jobs import Priority
 from core.jobs.kinds import priority_for
 from core.models import Workspace
@@ -140,7 +140,7 @@ def _start_chat(workspace: Workspace, id: str, names: set[str], scope: str) -> S
             "one person. Create it with POST /sessions/.",
         )
     # If another request has just created it, its people decide who may write.
-    with suppress(Conflict):
+    with suppress(Clash):
         create_session(workspace=workspace, id=id, people=list(names), scope=scope)
     return _lock_session(workspace, id)
 
@@ -208,7 +208,7 @@ def _check_same(stored: Message, sent: Message, new: NewMessage, field: str) -> 
     as_edited &= sent.person_id in (None, stored.person_id)
     same_place = new.at in (None, stored.at) and new.scope in ("", stored.scope)
     if not (same_place and (as_edited or stored.fingerprint == sent.fingerprint)):
-        raise Conflict(field, f"Message {new.id!r} exists with other content.")
+        raise Clash(field, f"Message {new.id!r} exists with other content.")
 
 
 def _address(message: Message, lanes: Lanes, field: str) -> None:
@@ -220,5 +220,5 @@ def _address(message: Message, lanes: Lanes, field: str) -> None:
         if lanes.is_private(shared=message.shared):
             raise Invalid(field, "Name the person whom it addresses.")
     elif not lanes.admits(message.person):
-        raise Conflict(field, f"{message.person.external_id!r} is not in this session.")
+        raise Clash(field, f"{message.person.external_id!r} is not in this session.")
     message.audience = lanes.audience(message.person, shared=message.shared)

@@ -21,7 +21,7 @@ class Themes(BaseModel):
     themes: list[Topic] = Field(max_length=20)
 
 
-class Summary(Themes):
+class SummaryDraft(Themes):
     narrative: str = Field(min_length=1)
     emotional_journey: str = Field(max_length=400)
     unresolved_topics: list[Topic] = Field(max_length=20)
@@ -33,7 +33,7 @@ def summarise(workspace: Workspace, previous: Digest, lines: Sequence[Line]) -> 
         with suppress(llm.LlmUnusable):
             earlier = {k: v for k, v in asdict(previous).items() if v and k != "llm_written"}
             variables = {"earlier": earlier, "lines": _quoted(lines), "words": policy.tokens // 2}
-            answer = llm.ask(workspace, "prompts/summarise.txt", variables, Summary)
+            answer = llm.ask(workspace, "prompts/summarise.txt", variables, SummaryDraft)
             return _fitted(answer, policy.tokens, policy.themes)
     return local.summarise(previous, lines, policy)
 
@@ -57,7 +57,7 @@ def _quoted(lines: Sequence[Line]) -> list[dict[str, str]]:
     ]
 
 
-def _fitted(answer: Summary, tokens: int, topics: int) -> Digest:
+def _fitted(answer: SummaryDraft, tokens: int, topics: int) -> Digest:
     themes, unresolved = answer.themes[:topics], answer.unresolved_topics[:topics]
     room = tokens - count_tokens(" ".join([*themes, answer.emotional_journey, *unresolved]))
     narrative = answer.narrative.strip()

@@ -11,7 +11,7 @@ SPOKEN = (Message.Role.USER, Message.Role.ASSISTANT)
 
 
 @dataclass(frozen=True)
-class Lane:
+class SummaryLane:
     """A session as one audience sees it."""
 
     session: Session
@@ -25,7 +25,7 @@ class Lane:
         return messages.select_related("person").defer("metadata")
 
 
-def lanes_of(session: Session) -> list[Lane]:
+def lanes_of(session: Session) -> list[SummaryLane]:
     """What all its people see and, in a partner session, what each of them does."""
     people = None if session.kind == Session.Kind.CHANNEL else list(session.people.all())
     if people == []:
@@ -34,7 +34,7 @@ def lanes_of(session: Session) -> list[Lane]:
     audiences = {company}
     if people and session.kind == Session.Kind.PARTNER:
         audiences |= {audience_of(session.workspace, [person]) for person in people}
-    return [Lane(session, audience, company) for audience in audiences]
+    return [SummaryLane(session, audience, company) for audience in audiences]
 
 
 def lines_of(messages: Iterable[Message]) -> list[Line]:

@@ -6,7 +6,7 @@ from conversations.locks import lock_sources
 from conversations.models import Message, Session, Summary
 from conversations.summaries.digest import Digest
 from conversations.summaries.engines import summarise
-from conversations.summaries.lanes import Lane, lines_of
+from conversations.summaries.lanes import SummaryLane, lines_of
 from core.policy.summaries import SummariesPolicy
 
 STEP = 100
@@ -23,7 +23,7 @@ def due_count(uncovered: int, *, first: bool, kind: str, policy: SummariesPolicy
     return max(0, uncovered - kept) if uncovered >= (first_at if first else kept + every) else 0
 
 
-def roll_forward(lane: Lane) -> None:
+def roll_forward(lane: SummaryLane) -> None:
     summary = Summary.objects.filter(session=lane.session, audience=lane.audience).first()
     uncovered = lane.messages().filter(pk__gt=summary.last_message_id if summary else 0)
     ids = list(uncovered.order_by("-pk").values_list("pk", flat=True)[:REACH])[::-1]
@@ -45,7 +45,7 @@ def _digest(summary: Summary | None) -> Digest:
 
 @transaction.atomic
 def _save(
-    lane: Lane, previous: Summary | None, digest: Digest, messages: list[Message]
+    lane: SummaryLane, previous: Summary | None, digest: Digest, messages: list[Message]
 ) -> Summary | None:
     """None if a source changed meanwhile, or the summary that this builds on was withdrawn."""
     if not lock_sources(*messages):

@@ -3,12 +3,12 @@ from django.db import transaction
 from conversations.locks import lock_sources
 from conversations.models import SessionThemes
 from conversations.summaries.engines import find_themes
-from conversations.summaries.lanes import SPOKEN, Lane, lines_of
+from conversations.summaries.lanes import SPOKEN, SummaryLane, lines_of
 
 MESSAGES_READ = 80
 
 
-def refresh_themes(lane: Lane, *, use_llm: bool) -> None:
+def refresh_themes(lane: SummaryLane, *, use_llm: bool) -> None:
     messages = list(lane.messages().filter(role__in=SPOKEN).order_by("-at", "-pk")[:MESSAGES_READ])
     if not messages:
         return

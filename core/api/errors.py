@@ -13,7 +13,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from core import disk
-from core.errors import Conflict, NotFound, Refusal, Unavailable
+from core.errors import Clash, NotFound, Refusal, Unavailable
 from core.text import storable
 
 CAUSES_SHOWN = 10
@@ -44,7 +44,7 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         down = "The database is unavailable. Try again."
         error = Unavailable(disk.FULL if disk.caused(error) else down)
     if isinstance(error.__cause__, ForeignKeyViolation):
-        error = Conflict(None, "Something that the request names has just been deleted.")
+        error = Clash(None, "Something that the request names has just been deleted.")
     if isinstance(error, Http404):
         error = NotFound(None, "Not found.")
     if isinstance(error, exceptions.UnsupportedMediaType):

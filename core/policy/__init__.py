@@ -6,11 +6,11 @@ from core.policy.llm import LlmPolicy
 from core.policy.memos import MemosPolicy
 from core.policy.playbooks import PlaybooksPolicy
 from core.policy.search import SearchPolicy
-from core.policy.section import Section
+from core.policy.section import PolicySection
 from core.policy.summaries import SummariesPolicy
 
 
-class Policy(Section):
+class Policy(PolicySection):
     limits: LimitsPolicy = LimitsPolicy()
     llm: LlmPolicy = LlmPolicy()
     memos: MemosPolicy = MemosPolicy()

@@ -3,14 +3,14 @@ from typing import Self
 from pydantic import model_validator
 from pydantic_core import PydanticCustomError
 
-from core.policy.section import Section, number
+from core.policy.section import PolicySection, number
 
 LEAST_BUDGET = 300
 MOST_TOKENS = 100_000_000
 YEAR_IN_HOURS = 365 * 24
 
 
-class ContextPolicy(Section):
+class ContextPolicy(PolicySection):
     budget: int = number(
         100_000, LEAST_BUDGET, MOST_TOKENS, "Tokens in a prompt, when a request names no budget."
     )

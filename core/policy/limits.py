@@ -1,9 +1,9 @@
-from core.policy.section import Section, number
+from core.policy.section import PolicySection, number
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
-class LimitsPolicy(Section):
+class LimitsPolicy(PolicySection):
     request_bytes: int = number(10 * MIB, 512, GIB, "The largest body of a request.")
     messages_per_request: int = number(1000, 2, 1_000_000, "Messages in one request.")
     message_characters: int = number(200_000, 50, 100_000_000, "The longest message.")

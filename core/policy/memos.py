@@ -1,7 +1,7 @@
-from core.policy.section import Section, number, switch
+from core.policy.section import PolicySection, number, switch
 
 
-class MemosPolicy(Section):
+class MemosPolicy(PolicySection):
     candidate_similarity: float = number(
         0.65, 0, 1, "How close in meaning a memo must be for a statement to repeat it."
     )

@@ -11,14 +11,16 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from core.policy import Policy
-from core.policy.section import Section
+from core.policy.section import PolicySection
 
 Overrides = dict[str, Any]
 
 
-def declared(section: type[Section] = Policy, prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+def declared(
+    section: type[PolicySection] = Policy, prefix: str = ""
+) -> Iterator[tuple[str, FieldInfo]]:
     for name, field in section.model_fields.items():
-        if isinstance(field.default, Section):
+        if isinstance(field.default, PolicySection):
             yield from declared(type(field.default), f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", field

@@ -1,7 +1,7 @@
-from core.policy.section import Section, number, switch
+from core.policy.section import PolicySection, number, switch
 
 
-class PlaybooksPolicy(Section):
+class PlaybooksPolicy(PolicySection):
     max_bullets: int = number(24, 1, 200, "In one person's playbook.")
     probes: bool = switch(True, "Whether prompts try a few other memos, to learn if they help.")
     night_hour: int = number(3, 0, 23, "When the nightly run starts, in each person's time zone.")

@@ -1,13 +1,13 @@
 from typing import Any
 
-from core.policy.section import Section, number
+from core.policy.section import PolicySection, number
 
 
 def weight(default: float, help: str) -> Any:
     return number(default, 0, 1000, help)
 
 
-class SearchWeights(Section):
+class SearchWeights(PolicySection):
     """What each signal adds to a score. docs/search.md says what they measure."""
 
     meaning: float = weight(2.5, "For being close in meaning.")
@@ -22,7 +22,7 @@ class SearchWeights(Section):
     sitting: float = weight(0, "For a match on the same day of the session.")
 
 
-class SearchPolicy(Section):
+class SearchPolicy(PolicySection):
     weights: SearchWeights = SearchWeights()
     candidates: int = number(
         25, 1, 1000, "Texts shortlisted by meaning, and as many by words. Large audiences get more."

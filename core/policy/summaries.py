@@ -1,13 +1,13 @@
 from typing import Any
 
-from core.policy.section import Section, number
+from core.policy.section import PolicySection, number
 
 
 def messages(default: int, help: str) -> Any:
     return number(default, 1, 10**9, help)
 
 
-class SummariesPolicy(Section):
+class SummariesPolicy(PolicySection):
     first_at: int = messages(30, "Messages in a session before its first summary.")
     kept_verbatim: int = messages(15, "The latest messages, which a summary leaves out.")
     again_every: int = messages(20, "New messages before it is brought up to date.")

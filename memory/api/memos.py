@@ -12,7 +12,7 @@ from memory import services
 from memory.api.inputs import MemoChangeSerializer, MemoInSerializer, MemoQuery
 from memory.api.own import own_memo
 from memory.api.serializers import MemoSerializer
-from memory.evolution import Action
+from memory.evolution import MemoAction
 from memory.loops.timing import due_before
 from memory.models import Memo
 from memory.selectors import get_memo
@@ -26,7 +26,7 @@ FILTERS = {
 
 
 class DecisionSerializer(serializers.Serializer):
-    action = serializers.ChoiceField([action.value for action in Action])
+    action = serializers.ChoiceField([action.value for action in MemoAction])
     memo = MemoSerializer(allow_null=True, help_text="The memo that holds the statement.")
     target = serializers.CharField(source="target.external_id", allow_null=True)
     confidence = serializers.FloatField()
@@ -63,7 +63,7 @@ class MemosView(WorkspaceView):
         check_private(self.key, "audience", body.get("audience"))
         decision = services.write_memo(workspace=self.workspace, **body)
         shown = DecisionSerializer(decision, context={"readers": readers_of(self.key)})
-        created = decision.action in (Action.CREATE_NEW, Action.SUPERSEDE)
+        created = decision.action in (MemoAction.CREATE_NEW, MemoAction.SUPERSEDE)
         return Response(shown.data, 201 if created else 200)
 
 

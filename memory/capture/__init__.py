@@ -4,11 +4,11 @@ from memory.capture.engines import extract
 from memory.capture.local.engine import describe, prepare
 from memory.capture.prose import own_words
 from memory.capture.secrets import states_secret
-from memory.capture.statements import Statement, Turn, Utterance
+from memory.capture.statements import EarlierTurn, Statement, Utterance
 
 __all__ = [
+    "EarlierTurn",
     "Statement",
-    "Turn",
     "Utterance",
     "describe",
     "extract",

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from core.language import parse_grammar
-from memory.capture.dates import Schedule, schedule_of
+from memory.capture.dates import Timing, schedule_of
 from memory.capture.statements import Statement
 from memory.capture.words import CUES, GRAMMAR, TOPICS
 
@@ -39,7 +39,7 @@ def described(text: str, kind: str, fact_type: str, at: datetime) -> Statement:
     if kind == "fact" and (CUES["vital"].find(text) or CUES["medication"].find(text)):
         fact_type = "health"
     loop_type = _loop_type(text) if kind == "open_loop" else ""
-    schedule = schedule_of(text, at) if loop_type else Schedule()
+    schedule = schedule_of(text, at) if loop_type else Timing()
     return Statement(
         text=text,
         kind=kind,

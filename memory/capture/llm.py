@@ -17,7 +17,7 @@ from memory.capture import prose
 from memory.capture.dates import with_dates
 from memory.capture.grounding import is_said_in, shares_a_word, turns_used
 from memory.capture.local.engine import describe
-from memory.capture.statements import Statement, Turn, Utterance
+from memory.capture.statements import EarlierTurn, Statement, Utterance
 
 MAX_CHARACTERS = 12_000
 MAX_EARLIER = 1_000
@@ -125,7 +125,7 @@ def _schema(english: bool, most: int) -> type[Extraction]:
     return create_model("Extraction", __base__=Extraction, statements=(statements, limited))
 
 
-def _author(turn: Turn, utterance: Utterance) -> str:
+def _author(turn: EarlierTurn, utterance: Utterance) -> str:
     return (utterance.speaker or "the speaker") if turn.is_own else turn.speaker or turn.role
 
 

@@ -6,7 +6,7 @@ Code, quotations, text handed over for editing and make-believe are left out.
 import regex
 
 from core.language.sentences import LONGEST_SENTENCE, split_sentences
-from memory.capture.statements import Turn
+from memory.capture.statements import EarlierTurn
 from memory.capture.words import DISCOURSE, GRAMMAR
 
 QUOTATION = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -50,7 +50,7 @@ def own_words(text: str) -> str:
     return " ".join(s if s[-1] in ".!?" else f"{s}." for s in sentences(text))
 
 
-def is_role_play(turn: Turn) -> bool:
+def is_role_play(turn: EarlierTurn) -> bool:
     """Whether the turn sets a scene that the next one will be spoken in."""
     start = turn.text[:LONGEST_SENTENCE]
     asks_for_it = turn.role == "user" and DISCOURSE["role_play"].find(start)

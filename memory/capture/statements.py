@@ -5,7 +5,7 @@ from datetime import datetime
 
 
 @dataclass(frozen=True)
-class Turn:
+class EarlierTurn:
     """A message before an utterance. `speaker` is set only when it is another person's."""
 
     role: str
@@ -25,12 +25,12 @@ class Utterance:
     at: datetime
     speaker: str = ""
     session_kind: str = "chat"
-    earlier: tuple[Turn, ...] = ()
+    earlier: tuple[EarlierTurn, ...] = ()
     """Oldest first."""
     reactions: int = 0
 
     @property
-    def previous(self) -> Turn | None:
+    def previous(self) -> EarlierTurn | None:
         return self.earlier[-1] if self.earlier else None
 
 

@@ -1,12 +1,12 @@
 """Decides what a new statement does to the memos that exist. Other code uses only these names."""
 
 from memory.evolution.pipeline import evolve
-from memory.evolution.said import Action, Decision, Receipt, Said
+from memory.evolution.said import Decision, MemoAction, Receipt, Said
 from memory.evolution.threads import follow_thread
 
 __all__ = [
-    "Action",
     "Decision",
+    "MemoAction",
     "Receipt",
     "Said",
     "evolve",

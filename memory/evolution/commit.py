@@ -6,7 +6,7 @@ from memory import lifecycle
 from memory.evolution.anchoring import create_memo, reinforce
 from memory.evolution.encoding import Encoding
 from memory.evolution.plan import Match, Plan, plan_for
-from memory.evolution.said import Action, Decision, Said
+from memory.evolution.said import Decision, MemoAction, Said
 from memory.history import Cause, record
 from memory.inference.cues import ends_a_series
 from memory.models import Memo, MemoChange, MemoReceipt
@@ -21,7 +21,7 @@ def commit(
     plan = plan_for(said.at, matches)
     if plan.duplicate:
         memo = memos[plan.duplicate.memo]
-        return Decision(Action.SKIP, memo, "This message already anchors the memo.")
+        return Decision(MemoAction.SKIP, memo, "This message already anchors the memo.")
     if plan.twin:
         memo = memos[plan.twin.memo]
         reinforce(memo, said, encoding, plan.twin, _cause(said, plan.twin))
@@ -88,13 +88,13 @@ def keep_as_fact(successor: Memo, replaced: Memo) -> None:
 
 
 def _decision(memo: Memo, plan: Plan, replaced: list[Match], memos: dict[int, Memo]) -> Decision:
-    action, match = Action.CREATE_NEW, next(iter([*plan.flags, *plan.closes]), None)
+    action, match = MemoAction.CREATE_NEW, next(iter([*plan.flags, *plan.closes]), None)
     if replaced:
-        action, match = Action.SUPERSEDE, replaced[0]
+        action, match = MemoAction.SUPERSEDE, replaced[0]
     elif plan.replaced_by:
-        action, match = Action.SUPERSEDE, plan.replaced_by
+        action, match = MemoAction.SUPERSEDE, plan.replaced_by
     elif plan.twin:
-        action, match = Action.REINFORCE, plan.twin
+        action, match = MemoAction.REINFORCE, plan.twin
     if match is None:
         return Decision(action, memo, NOTHING_ALIKE)
     judgement, note = match.judgement, ""

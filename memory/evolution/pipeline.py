@@ -8,7 +8,7 @@ from memory.evolution.candidates import claim_of, find_candidates, match
 from memory.evolution.commit import commit
 from memory.evolution.encoding import encode
 from memory.evolution.judge import Claim, Judgement, judge
-from memory.evolution.said import Action, Decision, Said
+from memory.evolution.said import Decision, MemoAction, Said
 from memory.locks import lock_audience
 from memory.models import Memo, Reinforcement
 
@@ -22,7 +22,7 @@ def evolve(said: Said, *, local: bool = False) -> Decision:
     while True:
         with transaction.atomic():
             if said.message and not lock_sources(said.message, *said.leans_on):
-                return Decision(Action.SKIP, None, "Its message was changed or withheld.")
+                return Decision(MemoAction.SKIP, None, "Its message was changed or withheld.")
             lock_audience(said.audience)
             if repeat := _already_counted(said):
                 return repeat
@@ -43,7 +43,7 @@ def _already_counted(said: Said) -> Decision | None:
     if said.message:
         anchors = Reinforcement.objects.filter(message=said.message, statement=said.statement.text)
         if anchor := anchors.first():
-            return Decision(Action.SKIP, anchor.memo, "This message already anchors the memo.")
+            return Decision(MemoAction.SKIP, anchor.memo, "This message already anchors the memo.")
     return said.receipt.redeem(said.workspace) if said.receipt else None
 
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from conversations.models import Audience, Message, Person
-from core.errors import Conflict
+from core.errors import Clash
 from core.models import Workspace
 from memory.capture import Statement
 from memory.models import Memo, MemoReceipt
@@ -21,9 +21,9 @@ class Receipt:
         if row is None:
             return None
         if row.fingerprint != self.fingerprint:
-            raise Conflict("id", "A memo was written with this id and other content.")
+            raise Clash("id", "A memo was written with this id and other content.")
         reason = "It was already written." if row.memo else "Its memo was deleted."
-        return Decision(Action.SKIP, row.memo, reason)
+        return Decision(MemoAction.SKIP, row.memo, reason)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Said:
         return self.message.scope if self.message else self.memo_fields.get("scope", "")
 
 
-class Action(StrEnum):
+class MemoAction(StrEnum):
     CREATE_NEW = "create_new"
     REINFORCE = "reinforce"
     SUPERSEDE = "supersede"
@@ -56,7 +56,7 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Decision:
-    action: Action
+    action: MemoAction
     memo: Memo | None
     reasoning: str
     target: Memo | None = None

@@ -4,13 +4,13 @@ from django.db.models import QuerySet
 from conversations.locks import lock_session, lock_sources
 from conversations.models import Audience, Message
 from memory.evolution.changes.apply import link
-from memory.forgetting.requests import Request, needs_review
+from memory.forgetting.requests import RequestToForget, needs_review
 from memory.models import Memo
 from memory.services.delete_memo import delete_memo
 from memory.services.withhold_message import withhold_message
 
 
-def obey(request: Request, message: Message) -> None:
+def obey(request: RequestToForget, message: Message) -> None:
     """Delete the speaker's memos that it means, and withhold their words and the request."""
     memos = request.memos_among(own_memos(message))
     said = Message.objects.filter(person=message.person_id, at__lte=message.at)

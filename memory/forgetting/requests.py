@@ -24,7 +24,7 @@ MOST_MEMOS, MOST_MESSAGES = 12, 6
 
 
 @dataclass(frozen=True)
-class Request:
+class RequestToForget:
     passage: Passage
     #: The turns that "that" may point at.
     earlier: Collection[Message] = ()
@@ -70,11 +70,11 @@ class Request:
         return max(texts, key=lambda text: len(asked.intersection(terms(text))), default="")
 
 
-def request_in(passages: Sequence[Passage], earlier: Collection[Message]) -> Request | None:
+def request_in(passages: Sequence[Passage], earlier: Collection[Message]) -> RequestToForget | None:
     for passage in passages:
         is_cued = has_forgetting_cue(passage.text)
         if is_cued and effects(passage, ANY_MEMO)[Effect.FORGET] >= IS_REQUEST:
-            return Request(passage, earlier if passage.before else ())
+            return RequestToForget(passage, earlier if passage.before else ())
     return None
 
 

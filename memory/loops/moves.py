@@ -12,7 +12,7 @@ import regex
 from dateutil.relativedelta import relativedelta
 
 from core.language.dates import find_rewritable
-from core.language.dates.clock import START_OF_DAY, Clock, find_clocks, find_parts_of_day
+from core.language.dates.clock import START_OF_DAY, TimeOfDay, find_clocks, find_parts_of_day
 from core.language.dates.finding import Expression
 from core.language.dates.periods import a_weekday, around, nearest_weekday
 from core.language.dates.repeats import DAY_CODES, Repeat, find_repeat
@@ -51,7 +51,7 @@ class Loop:
 
 
 @dataclass(frozen=True)
-class Change:
+class NewTiming:
     """What a message gives anew. What it leaves out stays as it was."""
 
     day: date | None = None
@@ -74,7 +74,7 @@ def move_loop(loop: Loop, message: str, at: datetime) -> Loop | None:
         return None
 
 
-def _read(message: str, due: datetime | None, at: datetime) -> Change:
+def _read(message: str, due: datetime | None, at: datetime) -> NewTiming:
     repeat = find_repeat(message)
     dates = list(find_rewritable(message))
     spans = [range(*found.match.span()) for found in dates]
@@ -88,10 +88,10 @@ def _read(message: str, due: datetime | None, at: datetime) -> Change:
     ]
     clocks = find_clocks(message, outside=spans, bare=BARE_HOUR) or find_parts_of_day(message)
     times = [_time(clock, due) for clock in clocks if _is_new(message, clock.start)]
-    change = Change(_last_other(days, due and due.date()), times, repeat)
+    change = NewTiming(_last_other(days, due and due.date()), times, repeat)
     if change.day or clocks or repeat or not (moved := _shifted(message, due, at)):
         return change
-    return Change(moved.date(), [moved.time()])
+    return NewTiming(moved.date(), [moved.time()])
 
 
 def _is_new(message: str, start: int) -> bool:
@@ -128,7 +128,7 @@ def _weekday_near(old: date, weekday: int, today: date, message: str) -> date:
     return before if goes_back else nearest_weekday(old, weekday, 1)
 
 
-def _time(clock: Clock, due: datetime | None) -> time:
+def _time(clock: TimeOfDay, due: datetime | None) -> time:
     """For a loop at 20:00, "make it 9" is 21:00."""
     if clock.is_exact or due is None or clock.time.hour not in range(7, 12):
         return clock.time
@@ -155,7 +155,7 @@ def _shifted(message: str, due: datetime | None, at: datetime) -> datetime | Non
     return due + step * count_of(shift) * (-1 if is_earlier else 1)
 
 
-def _move_once(loop: Loop, due: datetime | None, change: Change, at: datetime) -> Loop | None:
+def _move_once(loop: Loop, due: datetime | None, change: NewTiming, at: datetime) -> Loop | None:
     clock = _last_other(change.times, due and due.time())
     if not (change.day or clock):
         return None
@@ -170,7 +170,7 @@ def _move_once(loop: Loop, due: datetime | None, change: Change, at: datetime) -
 
 
 def _move_series(
-    loop: Loop, due: datetime, change: Change, message: str, at: datetime
+    loop: Loop, due: datetime, change: NewTiming, message: str, at: datetime
 ) -> Loop | None:
     text, parts = loop.text, parts_of(loop.repeat) if loop.repeat else {}
     series = Series(loop.repeat, (loop.due_at or due).astimezone(at.tzinfo))
@@ -207,7 +207,7 @@ def _with_rhythm(parts: dict[str, str], repeat: Repeat) -> dict[str, str]:
     return repeat.parts | {name: parts[name] for name in kept if name in parts}
 
 
-def _restart(due: datetime, change: Change, parts: dict[str, str], at: datetime) -> datetime:
+def _restart(due: datetime, change: NewTiming, parts: dict[str, str], at: datetime) -> datetime:
     """A rule that counts from its start, such as every other day, keeps its beat."""
     counts_from_start = "INTERVAL" in parts or not (
         parts["FREQ"] in ("HOURLY", "DAILY") or parts.keys() & DAY_PARTS
@@ -216,7 +216,7 @@ def _restart(due: datetime, change: Change, parts: dict[str, str], at: datetime)
     return max(datetime.combine(day, time(), at.tzinfo), at.replace(second=0, microsecond=0))
 
 
-def _new_times(old: list[time], change: Change, message: str) -> list[time]:
+def _new_times(old: list[time], change: NewTiming, message: str) -> list[time]:
     if change.repeat and change.repeat.times_a_day > 1:
         return spread(list(change.times or old[:1]), change.repeat.times_a_day)
     if change.repeat or (len(change.times) > 1 and " and " in message):

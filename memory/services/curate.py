@@ -18,7 +18,7 @@ def undo_supersession(*, memo: Memo, operator: str = "") -> Memo:
     """It holds again beside its successor, and restating either leaves the other alone."""
     memo = locked(memo)
     if memo.status != Memo.Status.SUPERSEDED:
-        raise errors.Conflict("status", "This memo is not superseded.")
+        raise errors.Clash("status", "This memo is not superseded.")
     cause = Cause("Its supersession was undone.", operator=operator)
     lifecycle.reinstate(memo, cause, beside=memo.superseded_by)
     return memo
@@ -36,7 +36,7 @@ def resolve_conflict(
     lock_memos(Memo.objects.filter(pk__in=[conflict.older_id, conflict.newer_id]))
     unresolved = Conflict.objects.filter(pk=conflict.pk, resolved_at=None)
     if not unresolved.update(resolved_at=timezone.now()):
-        raise errors.Conflict("conflict", "It has already been resolved.")
+        raise errors.Clash("conflict", "It has already been resolved.")
     lifecycle.return_confidence(conflict)
     older, newer = locked(conflict.older), locked(conflict.newer)
     winner, loser = (older, newer) if keep == "older" else (newer, older)
@@ -62,7 +62,7 @@ def resolve_conflict(
 def inheritance(winner: Memo, loser: Memo, *, share: bool = True) -> dict[str, Any]:
     """The fields that `winner` would take over. Raises if it cannot be the one that holds."""
     if not lifecycle.holds(winner):
-        raise errors.Conflict("status", "That memo is archived. Restore it before you keep it.")
+        raise errors.Clash("status", "That memo is archived. Restore it before you keep it.")
     gains: dict[str, Any] = {}
     if not lifecycle.holds(loser):
         return gains

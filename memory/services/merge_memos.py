@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from core.errors import Conflict
+from core.errors import Clash
 from memory import lifecycle, standing
 from memory.history import Cause, record
 from memory.locks import lock_memos
@@ -38,7 +38,7 @@ def merge_memos(*, keep: Memo, others: Iterable[Memo], operator: str = "") -> Me
 def merge_gains(keep: Memo, others: Sequence[Memo]) -> dict[str, Any]:
     """The fields of `keep` that the merge would change. Raises if it would lose something."""
     if not lifecycle.holds(keep):
-        raise Conflict("status", "The memo to keep is superseded or archived. Keep another.")
+        raise Clash("status", "The memo to keep is superseded or archived. Keep another.")
     for other in others:
         check_mergeable(keep, other)
     # What has ended brings its sources along, and nothing that was set on it.
@@ -57,23 +57,23 @@ def merge_gains(keep: Memo, others: Sequence[Memo]) -> dict[str, Any]:
 def check_mergeable(keep: Memo, other: Memo) -> None:
     kinds = {keep.kind, other.kind}
     if (keep.audience_id, keep.source_audience_id) != (other.audience_id, other.source_audience_id):
-        raise Conflict("audience", "Memos merge only within one audience.")
+        raise Clash("audience", "Memos merge only within one audience.")
     if keep.scope != other.scope:
-        raise Conflict("scope", "Memos merge only within one scope.")
+        raise Clash("scope", "Memos merge only within one scope.")
     if keep.person_id != other.person_id and kinds != {Memo.Kind.NOTE}:
-        raise Conflict("person", "These memos are about different people.")
+        raise Clash("person", "These memos are about different people.")
     if len(kinds) > 1 and not kinds <= lifecycle.PLAIN_KINDS:
         names = " and ".join(sorted(kind.replace("_", " ") for kind in kinds))
-        raise Conflict("kind", f"The kinds differ ({names}), and merging would lose one of them.")
+        raise Clash("kind", f"The kinds differ ({names}), and merging would lose one of them.")
     if (keep.state, other.state) == (Memo.State.DONE, Memo.State.ACTIVE) and lifecycle.holds(other):
-        raise Conflict("state", "The memo to keep is done, and another is still open.")
+        raise Clash("state", "The memo to keep is done, and another is still open.")
 
 
 def _schedule(memos: Sequence[Memo]) -> dict[str, Any]:
     timed = [memo for memo in memos if memo.due_at and memo.state == memos[0].state]
     now = timezone.now()
     if len({(as_of(memo, now).due_at, memo.repeat) for memo in timed}) > 1:
-        raise Conflict("due_at", "They are due at different times. Edit or archive one first.")
+        raise Clash("due_at", "They are due at different times. Edit or archive one first.")
     return {"due_at": timed[0].due_at, "repeat": timed[0].repeat} if timed else {}
 
 

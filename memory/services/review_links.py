@@ -18,7 +18,7 @@ REVIEWED = "It has been reviewed already, or its memo or message has changed."
 def confirm_link(*, link: LaterLink, operator: str = "") -> Memo | None:
     """The words replace the memo and take its pin, or delete it if that is what they ask."""
     if not LaterLink.objects.for_review().filter(pk=link.pk).exists():
-        raise errors.Conflict("link", REVIEWED)
+        raise errors.Clash("link", REVIEWED)
     memo, message = link.memo, link.message
     if link.asks_to_forget:
         delete_memo(memo=memo, operator=operator)
@@ -26,13 +26,13 @@ def confirm_link(*, link: LaterLink, operator: str = "") -> Memo | None:
             withhold_message(message=message)
         return None
     if not message.audience.covers(memo.audience):
-        raise errors.Conflict(
+        raise errors.Clash(
             "audience", "Not everyone who sees the memo may see these words. Edit the memo instead."
         )
     cause = Cause("An operator confirmed the change.", message=message, operator=operator)
     replace_memo(memo, message, link.text, cause)
     if (successor := Memo.objects.filter(predecessors=memo).first()) is None:
-        raise errors.Conflict("link", REVIEWED)
+        raise errors.Clash("link", REVIEWED)
     if memo.pinned:
         successor.pinned = True
         lifecycle.save_measured(successor)
@@ -42,4 +42,4 @@ def confirm_link(*, link: LaterLink, operator: str = "") -> Memo | None:
 def dismiss_link(*, link: LaterLink, operator: str = "") -> None:
     """The memo stands, and is no longer shown with these words."""
     if not LaterLink.objects.standing().filter(pk=link.pk).update(dismissed_at=timezone.now()):
-        raise errors.Conflict("link", REVIEWED)
+        raise errors.Clash("link", REVIEWED)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from conversations.audiences import intersection
 from conversations.models import Audience
 from conversations.services import withhold_messages
-from core.errors import Conflict, Invalid, NotFound
+from core.errors import Clash, Invalid, NotFound
 from memory import lifecycle, standing
 from memory.capture import describe
 from memory.evolution.judge import attribute_keys
@@ -91,7 +91,7 @@ def _edit(
     old_text = memo.text
     changed = [name for name, value in changes.items() if getattr(memo, name) != value]
     if "pinned" in changed and changes["pinned"] and memo.status == Memo.Status.SUPERSEDED:
-        raise Conflict("pinned", "A superseded memo is in no prompt, so it cannot be pinned.")
+        raise Clash("pinned", "A superseded memo is in no prompt, so it cannot be pinned.")
     if "text" in changed and memo.is_shared:
         _withhold_beyond(memo, memo.source_audience)
     for name in changed:
@@ -149,7 +149,7 @@ def _withhold_beyond(memo: Memo, audience: Audience) -> None:
 
 def _move(memo: Memo, status: str, action: str, operator: str) -> Memo:
     if memo.status == Memo.Status.SUPERSEDED:
-        raise Conflict("status", "A superseded memo is neither archived nor restored.")
+        raise Clash("status", "A superseded memo is neither archived nor restored.")
     # One that has faded is archived already, but still true.
     if memo.status != status or (status == Memo.Status.ARCHIVED and not memo.retired_at):
         memo.status = status

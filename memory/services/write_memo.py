@@ -9,7 +9,7 @@ from conversations.audiences import WORKSPACE, audience_of
 from conversations.models import Audience
 from conversations.services import ensure_people
 from core.connections import release_connection
-from core.errors import Conflict, Invalid
+from core.errors import Clash, Invalid
 from core.fallbacks import count_fallback
 from core.llm import LlmError
 from core.models import Workspace
@@ -101,5 +101,5 @@ def _repeat(workspace: Workspace, id: str | None, receipt: Receipt) -> Decision 
     # The memo is read first: if a parallel write has made it, its receipt is there too.
     taken = workspace.memos.filter(external_id=id).exists()
     if (repeat := receipt.redeem(workspace)) is None and taken:
-        raise Conflict("id", f"Memo {id!r} exists with other content.")
+        raise Clash("id", f"Memo {id!r} exists with other content.")
     return repeat

@@ -13,7 +13,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Line:
+class LineChart:
     marks: Sequence[Mark]
     tone: str = ""
 
@@ -29,7 +29,7 @@ class Line:
 @dataclass(frozen=True)
 class LineChart:
     description: str
-    lines: Sequence[Line]
+    lines: Sequence[LineChart]
     dots: Sequence[Mark]
     levels: Sequence[Mark]
     ticks: Sequence[Mark]

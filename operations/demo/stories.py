@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict
 LINE = re.compile(r"(?P<who>\w+)(?:>(?P<to>\w+))?(?: \[(?P<notes>[^]]*)\])?: (?P<text>.+)")
 
 
-class Part(BaseModel):
+class StoryPart(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Line(Part):
+class StoryLine(StoryPart):
     """Written `who: text`, `assistant>whom: text`, or `who [shared, sadness 6]: text`."""
 
     role: str
@@ -24,7 +24,7 @@ class Line(Part):
     emotion: dict[str, Any] | None
 
 
-class Scene(Part):
+class Scene(StoryPart):
     session: str
     days_ago: int
     kind: str | None = None
@@ -39,11 +39,11 @@ class Scene(Part):
     script: str
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[StoryLine]:
         return [_line(text) for text in self.script.strip().splitlines()]
 
 
-class Story(Part):
+class Story(StoryPart):
     people: dict[str, dict[str, Any]]
     scenes: list[Scene]
     memos: list[dict[str, Any]] = []
@@ -56,13 +56,13 @@ def read_stories() -> list[Story]:
     return [Story.model_validate(tomllib.loads(file.read_text("utf-8"))) for file in files]
 
 
-def _line(text: str) -> Line:
+def _line(text: str) -> StoryLine:
     match = LINE.fullmatch(text)
     assert match, text
     notes = [note.split() for note in (match["notes"] or "").split(",")]
     feelings = [{"primary": note[0], "intensity": int(note[1])} for note in notes if len(note) == 2]
     spoken = match["who"] != "assistant"
-    return Line(
+    return StoryLine(
         role="user" if spoken else "assistant",
         person=match["who"] if spoken else match["to"],
         text=match["text"],

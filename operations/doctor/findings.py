@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     subject: str
     text: str
     #: What to do about it. There is none when all is well.

@@ -23,7 +23,7 @@ from memory.evolution.changes.llm import ask_changes
 from memory.evolution.judge import Claim
 from memory.evolution.judge.llm import judge, judge_reply
 from memory.models import Memo
-from operations.doctor.findings import Finding
+from operations.doctor.findings import Diagnosis
 from operations.doctor.remedies import remedy_for, with_servers_words
 from playbooks.advice import FEWEST_EPISODES, ask_for_advice
 from playbooks.bullets import Situation
@@ -42,9 +42,9 @@ FASTER = "Turn reasoning off with MEMOTIDE_LLM_EXTRA, or raise context.deadline_
 TOO_WEAK = "Use a stronger model. With this one, the local engine makes every decision."
 
 
-def try_llm(policy_overrides: dict[str, Any]) -> Iterator[Finding]:
+def try_llm(policy_overrides: dict[str, Any]) -> Iterator[Diagnosis]:
     if not llm.enabled():
-        yield Finding("LLM", "It is off, so the local engine does every step.")
+        yield Diagnosis("LLM", "It is off, so the local engine does every step.")
         return
     with transaction.atomic():
         workspace = Workspace.objects.create(
@@ -54,24 +54,24 @@ def try_llm(policy_overrides: dict[str, Any]) -> Iterator[Finding]:
         transaction.set_rollback(True)
 
 
-def _try_steps(workspace: Workspace) -> Iterator[Finding]:
+def _try_steps(workspace: Workspace) -> Iterator[Diagnosis]:
     for name, step in _steps(workspace).items():
         subject = f"LLM {name}"
         try:
             yield _try_step(workspace, name, step)
         except llm.LlmUnavailable as error:
-            yield Finding(subject, with_servers_words(error), remedy_for(error))
+            yield Diagnosis(subject, with_servers_words(error), remedy_for(error))
             return  # The other steps would meet the same.
         except llm.LlmUnusable as error:
             if str(error) != FAILED:
-                yield Finding(subject, with_servers_words(error), remedy_for(error))
+                yield Diagnosis(subject, with_servers_words(error), remedy_for(error))
             elif name == "trial":
-                yield Finding(subject, FAILED, TOO_WEAK)
+                yield Diagnosis(subject, FAILED, TOO_WEAK)
             else:
-                yield Finding(subject, "It is left to the local engine, because of the trial.")
+                yield Diagnosis(subject, "It is left to the local engine, because of the trial.")
 
 
-def _try_step(workspace: Workspace, name: str, step: Callable[[], object]) -> Finding:
+def _try_step(workspace: Workspace, name: str, step: Callable[[], object]) -> Diagnosis:
     workspace.fallbacks.all().delete()
     started = time.monotonic()
     step()
@@ -80,8 +80,8 @@ def _try_step(workspace: Workspace, name: str, step: Callable[[], object]) -> Fi
         raise llm.LlmUnusable(fallback.cause)
     if name in IN_A_CONTEXT and seconds > allowed:
         text = f"It took {seconds:.1f} s, and a context waits only {allowed:g} s."
-        return Finding(f"LLM {name}", text, FASTER)
-    return Finding(f"LLM {name}", f"It answered in {seconds:.1f} s.")
+        return Diagnosis(f"LLM {name}", text, FASTER)
+    return Diagnosis(f"LLM {name}", f"It answered in {seconds:.1f} s.")
 
 
 def _steps(workspace: Workspace) -> dict[str, Callable[[], object]]:

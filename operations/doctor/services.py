@@ -12,7 +12,7 @@ from core.errors import Unavailable
 from core.models import Job
 from memory import capture
 from memory.evolution import judge
-from operations.doctor.findings import Finding
+from operations.doctor.findings import Diagnosis
 from operations.doctor.remedies import DOWNLOAD, remedy_for, with_servers_words
 
 LONG_WAIT = timedelta(minutes=5)
@@ -23,57 +23,57 @@ ABOUT_DATABASE = """
 """
 
 
-def try_services() -> Iterator[Finding]:
+def try_services() -> Iterator[Diagnosis]:
     for check in (_database, _broker, _jobs, _embedder, _local_models):
         yield check()
 
 
-def _database() -> Finding:
+def _database() -> Diagnosis:
     """One that cannot be reached or migrated has stopped the command by now, with its cause."""
     with connection.cursor() as cursor:
         cursor.execute(ABOUT_DATABASE)
         version, pgvector, is_read_only = cursor.fetchone()
     if is_read_only:
-        return Finding("Database", "It is read-only.", "Set DATABASE_URL to the primary server.")
-    return Finding("Database", f"PostgreSQL {version} with pgvector {pgvector}.")
+        return Diagnosis("Database", "It is read-only.", "Set DATABASE_URL to the primary server.")
+    return Diagnosis("Database", f"PostgreSQL {version} with pgvector {pgvector}.")
 
 
-def _broker() -> Finding:
+def _broker() -> Diagnosis:
     if fault := broker_fault(settings.MEMOTIDE_BROKER_URL):
-        return Finding("Broker", fault, "Start it, or unset MEMOTIDE_BROKER_URL to do without.")
-    return Finding("Broker", "It answers.")
+        return Diagnosis("Broker", fault, "Start it, or unset MEMOTIDE_BROKER_URL to do without.")
+    return Diagnosis("Broker", "It answers.")
 
 
-def _jobs() -> Finding:
+def _jobs() -> Diagnosis:
     if failed := Job.objects.failed().order_by("failed_at").last():
         text = f"{Job.objects.failed().count()} failed. The latest: {failed.error}"
-        return Finding("Jobs", text, "Mend the cause, then retry them in the admin, under Jobs.")
+        return Diagnosis("Jobs", text, "Mend the cause, then retry them in the admin, under Jobs.")
     now = timezone.now()
     is_stuck = Job.objects.claimable().filter(run_after__lt=now - LONG_WAIT).exists()
     if is_stuck and not Job.objects.filter(leased_until__gt=now).exists():
         text = "Work has waited for minutes, and nothing is doing any."
-        return Finding("Jobs", text, "Start `memotide up` or `memotide worker`.")
-    return Finding("Jobs", f"{Job.objects.pending().count()} waiting, and none failed.")
+        return Diagnosis("Jobs", text, "Start `memotide up` or `memotide worker`.")
+    return Diagnosis("Jobs", f"{Job.objects.pending().count()} waiting, and none failed.")
 
 
-def _embedder() -> Finding:
+def _embedder() -> Diagnosis:
     try:
         model = active_model()
         width = len(model.embed(["I live in Lyon."])[0])
     except DownloadFailed as error:
-        return Finding("Embedder", str(error), DOWNLOAD)
+        return Diagnosis("Embedder", str(error), DOWNLOAD)
     except Unavailable as error:
-        return Finding("Embedder", with_servers_words(error), remedy_for(error))
+        return Diagnosis("Embedder", with_servers_words(error), remedy_for(error))
     if model.name != settings.MEMOTIDE_EMBEDDER:
         text = f"Searches use {model.name}, but MEMOTIDE_EMBEDDER is {settings.MEMOTIDE_EMBEDDER}."
-        return Finding("Embedder", text, "Run `memotide backfill_embeddings`, or set it back.")
-    return Finding("Embedder", f"{model.name} gives {width} dimensions.")
+        return Diagnosis("Embedder", text, "Run `memotide backfill_embeddings`, or set it back.")
+    return Diagnosis("Embedder", f"{model.name} gives {width} dimensions.")
 
 
-def _local_models() -> Finding:
+def _local_models() -> Diagnosis:
     try:
         capture.prepare()
         judge.prepare()
     except DownloadFailed as error:
-        return Finding("Local models", str(error), DOWNLOAD)
-    return Finding("Local models", "They are ready.")
+        return Diagnosis("Local models", str(error), DOWNLOAD)
+    return Diagnosis("Local models", "They are ready.")

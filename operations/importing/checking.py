@@ -11,8 +11,8 @@ from conversations.models import Session
 from core.api import ChoiceField, IdField, MetadataField, TextField, TimeField
 from core.api.errors import causes
 from core.models import Workspace
-from operations.importing.entries import Remembered, Said, Setting
-from operations.importing.reading.times import Clock
+from operations.importing.entries import ImportedMessage, Remembered, Setting
+from operations.importing.reading.times import TimeReader
 
 
 class BadRow(Exception):
@@ -36,7 +36,7 @@ class MemorySerializer(serializers.Serializer):
 
 
 class Checker:
-    def __init__(self, workspace: Workspace, clock: Clock) -> None:
+    def __init__(self, workspace: Workspace, clock: TimeReader) -> None:
         # Building a serializer costs more than using it, so one of each serves every row.
         context = {"workspace": workspace}
         self.clock = clock
@@ -44,7 +44,7 @@ class Checker:
         self.settings = SettingSerializer(context=context)
         self.memories = MemorySerializer(context=context)
 
-    def message(self, said: Said) -> dict[str, Any]:
+    def message(self, said: ImportedMessage) -> dict[str, Any]:
         return _validated(self.messages, self._timed(said.fields))
 
     def memory(self, remembered: Remembered) -> dict[str, Any]:

@@ -16,7 +16,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Said:
+class ImportedMessage:
     """A message in the API's field names, not yet checked."""
 
     place: str
@@ -58,4 +58,4 @@ class Unread:
     field: str
 
 
-Entry = Said | Remembered | Profile | Skipped | Note | Unread
+Entry = ImportedMessage | Remembered | Profile | Skipped | Note | Unread

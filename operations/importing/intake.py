@@ -11,10 +11,10 @@ from core.text import digest
 from operations.importing.checking import BadRow, Checker
 from operations.importing.entries import (
     Entry,
+    ImportedMessage,
     Note,
     Profile,
     Remembered,
-    Said,
     Setting,
     Skipped,
     Unread,
@@ -49,9 +49,11 @@ class Intake:
                 self.report.skip(place, cause)
             case Profile():
                 self.profiles.append(entry)
-            case Said() | Remembered():
+            case ImportedMessage() | Remembered():
                 try:
-                    self._message(entry) if isinstance(entry, Said) else self._memory(entry)
+                    self._message(entry) if isinstance(entry, ImportedMessage) else self._memory(
+                        entry
+                    )
                 except BadRow as fault:
                     self.report.skip(entry.place, str(fault))
 
@@ -63,7 +65,7 @@ class Intake:
             if (other := seen.setdefault(folded(person) or person, person)) != person:
                 self.report.detail(f"{other!r} and {person!r} were taken to be two people.")
 
-    def _message(self, said: Said) -> None:
+    def _message(self, said: ImportedMessage) -> None:
         fields = self.checker.message(said)
         if "person" not in fields and said.setting is None:
             raise BadRow("person: Name them in the file, or with --person.")

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from conversations import services
 from conversations.api.person_serializers import time_zones
 from conversations.models import Message, Session
-from core.errors import Conflict, Invalid, Refusal
+from core.errors import Clash, Invalid, Refusal
 from core.jobs import Priority
 from core.models import Workspace
 from core.text import storable
@@ -154,7 +154,7 @@ class Loader:
                     priority=Priority.BULK,
                 )
                 if refusal and stored.created:
-                    raise Conflict(refusal.field, refusal.message)
+                    raise Clash(refusal.field, refusal.message)
         except Refusal as error:
             if len(rows) == 1:
                 self._skip(rows, error)
@@ -192,7 +192,7 @@ def _mismatch(session: Session, setting: Setting, speakers: list[str]) -> Refusa
         how = f"and {min(outsiders)!r} is not in it"
     else:
         return None
-    return Conflict("session", f"{setting.id!r} is already here, {how}.")
+    return Clash("session", f"{setting.id!r} is already here, {how}.")
 
 
 def _unless_in(present: set[str | None], person: str | None) -> str | None:

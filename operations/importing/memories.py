@@ -2,7 +2,7 @@
 
 from tqdm import tqdm
 
-from core.errors import Conflict
+from core.errors import Clash
 from core.models import Workspace
 from core.text import digest
 from memory.models import Memo, MemoReceipt
@@ -21,7 +21,7 @@ def load_memories(
         try:
             if not dry_run:  # Evolution may spend LLM calls, which no rollback would undo.
                 write_memo(workspace=workspace, source=Memo.Source.IMPORT, **fields)
-        except Conflict as conflict:
+        except Clash as conflict:
             report.skip(place, str(conflict))
             continue
         report.known += is_known

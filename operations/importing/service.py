@@ -10,14 +10,14 @@ from core.models import Workspace
 from core.services import ensure_workspace
 from operations.importing import formats
 from operations.importing.checking import Checker
-from operations.importing.entries import Profile, Remembered, Said
+from operations.importing.entries import ImportedMessage, Profile, Remembered
 from operations.importing.intake import Intake
 from operations.importing.loading import Loader, undone
 from operations.importing.memories import load_memories
 from operations.importing.options import Options
-from operations.importing.reading.archives import Part, opened
+from operations.importing.reading.archives import ArchiveMember, opened
 from operations.importing.reading.text import Text
-from operations.importing.reading.times import Clock
+from operations.importing.reading.times import TimeReader
 from operations.importing.report import Report
 from operations.importing.restoring import is_export, restore_export
 from operations.importing.stage import Stage
@@ -71,14 +71,14 @@ def _load(
 
 
 def _read(
-    workspace: Workspace, parts: list[Part], stage: Stage, options: Options, report: Report
+    workspace: Workspace, parts: list[ArchiveMember], stage: Stage, options: Options, report: Report
 ) -> dict[str, Profile]:
     def times() -> Iterator[tuple[str, Any]]:
         for entry in formats.entries(parts, options):
-            if isinstance(entry, Said | Remembered):
+            if isinstance(entry, ImportedMessage | Remembered):
                 yield entry.place, entry.fields["at"]
 
-    checker = Checker(workspace, Clock(options.date_order, options.time_zone, times))
+    checker = Checker(workspace, TimeReader(options.date_order, options.time_zone, times))
     intake = Intake(workspace, checker, stage, report)
     with report.bar("Reading", sum(part.size for part in parts), "B") as bar:
         for entry in formats.entries(parts, options, lambda n: bar.update(max(0, n - bar.n))):

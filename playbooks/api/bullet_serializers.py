@@ -25,7 +25,7 @@ FIELDS_OF = {
 }
 
 
-class AnyOf(serializers.ListField):
+class OneOrManyField(serializers.ListField):
     def __init__(self, child: serializers.Field) -> None:
         super().__init__(child=child, max_length=50, required=False)
 
@@ -50,20 +50,20 @@ class TopicField(TextField):
 
 
 class ConditionSerializer(StrictSerializer):
-    emotions = AnyOf(EmotionField(sorted(VALENCES)))
-    modes = AnyOf(ChoiceField(MODES))
-    stages = AnyOf(StageField(min_value=0, max_value=4))
-    topics = AnyOf(TopicField(max_length=200))
+    emotions = OneOrManyField(EmotionField(sorted(VALENCES)))
+    modes = OneOrManyField(ChoiceField(MODES))
+    stages = OneOrManyField(StageField(min_value=0, max_value=4))
+    topics = OneOrManyField(TopicField(max_length=200))
 
 
 class SelectorSerializer(StrictSerializer):
-    kinds = AnyOf(ChoiceField(Memo.Kind.values))
-    fact_types = AnyOf(ChoiceField(Memo.FactType.values))
-    topics = AnyOf(TopicField(max_length=200))
+    kinds = OneOrManyField(ChoiceField(Memo.Kind.values))
+    fact_types = OneOrManyField(ChoiceField(Memo.FactType.values))
+    topics = OneOrManyField(TopicField(max_length=200))
     max_age_days = serializers.IntegerField(
         min_value=1, max_value=36_500, required=False, allow_null=True
     )
-    ids = AnyOf(IdField())
+    ids = OneOrManyField(IdField())
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if not any(attrs.values()):

@@ -29,7 +29,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CycleResult:
     bullets: tuple[Bullet, ...]
     hunches: tuple[Bullet, ...] = ()
     settled: tuple[Setting, ...] = ()
@@ -38,12 +38,12 @@ class Outcome:
 
 def run_cycle(
     bullets: Sequence[Bullet], episodes: Sequence[Episode], cap: int, advice: Advice | None = None
-) -> Outcome:
+) -> CycleResult:
     """`episodes` are the person's latest, oldest first, counted before or not."""
     night = _Night(bullets, Evidence(episodes), cap)
     night.tag()
     if not night.evidence.memos:
-        return Outcome(night.bullets)
+        return CycleResult(night.bullets)
     if outdated := night.narrow_and_retire():
         night.ignore(outdated)
     if advice:
@@ -55,7 +55,7 @@ def run_cycle(
     ):
         night.merge(Operation.ADD, mistake)
     hunches = pick_hunches(unproven, night.evidence)
-    return Outcome(night.bullets, hunches, settled_settings(episodes), frozenset(outdated))
+    return CycleResult(night.bullets, hunches, settled_settings(episodes), frozenset(outdated))
 
 
 class _Night:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from conversations.models import Person
-from core.errors import Conflict, NotFound
+from core.errors import Clash, NotFound
 from playbooks.bullets import Bullet
 from playbooks.learning.curate import new_id
 from playbooks.models import PlaybookVersion, StoredPlaybook
@@ -21,7 +21,7 @@ def add_bullet(*, person: Person, bullet: Bullet, operator: str = "") -> tuple[B
     if same := next((other for other in stored.bullets if other.rule == bullet.rule), None):
         return replace_bullet(person=person, id=same.id, bullet=bullet, operator=operator), False
     if len(stored.bullets) >= (cap := person.workspace.policy.playbooks.max_bullets):
-        raise Conflict(None, f"A playbook holds at most {cap} bullets. Remove one first.")
+        raise Clash(None, f"A playbook holds at most {cap} bullets. Remove one first.")
     bullet = replace(bullet, id=new_id(), learned=False)
     save_bullets(stored, [*stored.bullets, bullet], PlaybookVersion.Cause.EDIT, operator)
     return bullet, True
@@ -32,7 +32,7 @@ def replace_bullet(*, person: Person, id: str, bullet: Bullet, operator: str = "
     stored = lock_playbook(person)
     old = _find(stored, id)
     if twin := next((b for b in stored.bullets if b.rule == bullet.rule and b.id != id), None):
-        raise Conflict(None, f"Bullet {twin.id!r} already does this.")
+        raise Clash(None, f"Bullet {twin.id!r} already does this.")
     new = replace(bullet, id=id, learned=False)
     if new.rule == old.rule:
         new = replace(new, helpful=old.helpful, harmful=old.harmful)

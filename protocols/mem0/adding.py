@@ -10,7 +10,7 @@ from core.jobs import Priority
 from core.jobs.waiting import wait_for_jobs
 from memory.models import Memo, Reinforcement
 from memory.services import write_memo
-from protocols.mem0.selection import RUN, Selection
+from protocols.mem0.selection import RUN, Mem0Selection
 
 STALLED = "It is stored, but background work has stalled. See /api/v1/status/."
 
@@ -18,7 +18,7 @@ STALLED = "It is stored, but background work has stalled. See /api/v1/status/."
 Added = dict[Memo, bool]
 
 
-def add_messages(to: Selection, messages: list[NewMessage], options: dict[str, Any]) -> Added:
+def add_messages(to: Mem0Selection, messages: list[NewMessage], options: dict[str, Any]) -> Added:
     workspace = to.key.workspace
     if to.person is None:
         raise Invalid(
@@ -45,7 +45,7 @@ def add_messages(to: Selection, messages: list[NewMessage], options: dict[str, A
     return added
 
 
-def add_memos(to: Selection, messages: list[NewMessage], options: dict[str, Any]) -> Added:
+def add_memos(to: Mem0Selection, messages: list[NewMessage], options: dict[str, Any]) -> Added:
     workspace = to.key.workspace
     texts = [message.text for message in messages if message.role != "system"]
     if any(len(text) > workspace.policy.limits.memo_characters for text in texts):
@@ -69,6 +69,6 @@ def add_memos(to: Selection, messages: list[NewMessage], options: dict[str, Any]
     return added
 
 
-def _wait(to: Selection, priority: int) -> None:
+def _wait(to: Mem0Selection, priority: int) -> None:
     if not wait_for_jobs(to.key.workspace, priority=priority):
         raise Unavailable(STALLED)

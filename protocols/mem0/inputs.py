@@ -125,7 +125,7 @@ class ReadSerializer(OptionsSerializer):
     show_expired = OnlyField(False)
 
 
-class SearchSerializer(ReadSerializer):
+class Mem0SearchSerializer(ReadSerializer):
     query = TextField()
     top_k = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=10)
     threshold = serializers.FloatField(min_value=0, max_value=1, default=0)

@@ -18,7 +18,7 @@ RUN = "run_id"
 
 
 @dataclass(frozen=True)
-class Selection:
+class Mem0Selection:
     key: ApiKey
     person: str | None
     session: str | None

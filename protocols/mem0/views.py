@@ -23,7 +23,7 @@ from memory.services import delete_memo, update_memo
 from protocols.mem0 import inputs
 from protocols.mem0.adding import add_memos, add_messages
 from protocols.mem0.outputs import as_history, as_memories, with_later_words
-from protocols.mem0.selection import RUN, Selection
+from protocols.mem0.selection import RUN, Mem0Selection
 
 
 class TokenAuthentication(KeyAuthentication):
@@ -66,7 +66,7 @@ class AddView(Mem0View):
         filters = body.pop("filters", {})
         if clash := [name for name in filters if body.get(name, filters[name]) != filters[name]]:
             raise Invalid(clash[0], "It is given twice, with two values.")
-        to = Selection.of(self.key, filters | body)
+        to = Mem0Selection.of(self.key, filters | body)
         sent = self.validated(MessagesInSerializer, {"messages": body["messages"]})
         messages = new_messages(self.key, sent | {"person": to.person, "session": to.session})
         added = (add_messages if body["infer"] else add_memos)(to, messages, body)
@@ -78,12 +78,12 @@ class AddView(Mem0View):
         return Response({"results": results})
 
 
-class SearchView(Mem0View):
+class Mem0SearchView(Mem0View):
     personal = reading = ["POST"]
 
     def post(self, request: Request) -> Response:
-        body = self.body(inputs.SearchSerializer)
-        selection = Selection.of(self.key, body["filters"])
+        body = self.body(inputs.Mem0SearchSerializer)
+        selection = Mem0Selection.of(self.key, body["filters"])
         readers = selection.readers
         query = Query(
             text=body["query"],
@@ -105,7 +105,7 @@ class GetAllView(Mem0View):
     queries = {"POST": inputs.PageSerializer}
 
     def post(self, request: Request) -> Response:
-        selection = Selection.of(self.key, self.body(inputs.ReadSerializer)["filters"])
+        selection = Mem0Selection.of(self.key, self.body(inputs.ReadSerializer)["filters"])
         readers = selection.readers
         memos = Memo.objects.visible_to(readers).in_scope(readers.scope).active()
         page, links = self.numbered_page(memos.filter(selection.condition(readers)).order_by("pk"))
@@ -139,7 +139,7 @@ class MemoryView(Mem0View):
         return Response({"message": "Memory deleted successfully!"})
 
 
-class HistoryView(Mem0View):
+class Mem0HistoryView(Mem0View):
     personal = ["GET"]
 
     def get(self, request: Request, memo: str) -> Response:
@@ -160,7 +160,7 @@ class DeleteAllView(Mem0View):
             named = self.validated(inputs.EntitiesSerializer, _as_written(named["filters"]))
         if not named:
             raise Invalid("user_id", "Name what to delete.")
-        messages, memos = Selection.of(self.key, named).to_delete()
+        messages, memos = Mem0Selection.of(self.key, named).to_delete()
         delete_messages(workspace=self.workspace, messages=messages)
         for memo in memos:
             delete_memo(memo=memo)

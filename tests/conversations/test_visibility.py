@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.audiences import Readers, readers_for
-from core.errors import Conflict, Invalid
+from core.errors import Clash, Invalid
 
 
 def seen(api, session, person=None):
@@ -108,7 +108,7 @@ def test_readers_are_never_guessed(api):
 
     with pytest.raises(Invalid, match="audience"):
         readers_for(api.workspace, session="unknown", person="ana")
-    with pytest.raises(Conflict):
+    with pytest.raises(Clash):
         readers_for(api.workspace, session="room", person="ben")
     with pytest.raises(ValueError, match="nobody"):
         Readers(api.workspace, frozenset())

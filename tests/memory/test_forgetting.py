@@ -1,7 +1,7 @@
 import pytest
 
 from core.services import set_policy
-from memory.forgetting.requests import Request
+from memory.forgetting.requests import RequestToForget
 from memory.ingest import capture_message, uncaptured
 from memory.models import LaterLink
 from memory.services import confirm_link
@@ -25,8 +25,8 @@ def test_forget_that_takes_the_memo_the_request_and_the_answers_to_both(api):
 
 def test_a_memo_that_is_not_matched_goes_with_a_message_that_is(api, monkeypatch):
     talk(api, f"{SALARY} My sister lives in Lviv.")
-    monkeypatch.setattr(Request, "memos_among", lambda *_: [])
-    monkeypatch.setattr(Request, "messages_among", lambda _, messages: list(messages))
+    monkeypatch.setattr(RequestToForget, "memos_among", lambda *_: [])
+    monkeypatch.setattr(RequestToForget, "messages_among", lambda _, messages: list(messages))
 
     talk(api, REQUEST, session="s2")
 

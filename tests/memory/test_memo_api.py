@@ -125,7 +125,7 @@ def test_a_merge_keeps_every_source_and_refuses_another_audience(api):
     api.remember("ana", "I like tea.", audience="workspace")
     keep, other, wide = Memo.objects.order_by("pk")
 
-    with pytest.raises(errors.Conflict, match="one audience"):
+    with pytest.raises(errors.Clash, match="one audience"):
         services.merge_memos(keep=keep, others=[wide])
     services.merge_memos(keep=keep, others=[other])
 

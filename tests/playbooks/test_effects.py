@@ -11,7 +11,7 @@ from playbooks.bullets import (
     Selector,
     Situation,
 )
-from playbooks.effects import Reason, apply
+from playbooks.effects import PlacementReason, apply
 
 SAD = Situation(emotion="sadness", mode="support")
 THANKS = Bullet(
@@ -79,20 +79,20 @@ def test_probes_reach_a_rare_sort_and_leave_the_best_two_alone():
     goal = MemoFeatures(50, "goal")
     placed = effects_of(exploration=Exploration()).arrange(EVENTS, [*GRATITUDE, goal], 10)
     assert ids(placed)[:2] == [0, 1]
-    assert 50 in [placement.id for placement in placed if placement.reason == Reason.PROBE]
+    assert 50 in [placement.id for placement in placed if placement.reason == PlacementReason.PROBE]
 
 
 def test_once_a_setting_works_only_the_last_place_is_a_probe():
     effects = effects_of(exploration=Exploration(settled=(SAD.setting,)))
     reasons = [placement.reason for placement in effects.arrange(EVENTS, GRATITUDE, 10)]
-    assert reasons == [Reason.RELEVANT] * 9 + [Reason.PROBE]
+    assert reasons == [PlacementReason.RELEVANT] * 9 + [PlacementReason.PROBE]
 
 
 def test_a_strategy_that_another_crowds_out_still_gets_a_probe():
     better = Bullet(Action.FAVOUR, memos=Selector(kinds=("event",)), helpful=9)
     effects = effects_of(THANKS, better, exploration=Exploration(settled=(SAD.setting,)))
     last = effects.arrange(EVENTS, GRATITUDE, 10)[-1]
-    assert last.reason == Reason.PROBE
+    assert last.reason == PlacementReason.PROBE
     assert last.id in [memo.id for memo in GRATITUDE]
 
 

@@ -203,7 +203,7 @@ def merge(walk):
     rows = {memo.external_id: memo for memo in walk.api.workspace.memos.all()}
     try:
         merge_memos(keep=rows[keep.id], others=[rows[other.id]])
-    except errors.Conflict:
+    except errors.Clash:
         raise Impossible from None
     walk.log.append(f"merge {other.id} into {keep.id}")
     for words in walk.ledger.behind(other):

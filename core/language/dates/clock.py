@@ -33,7 +33,7 @@ CLOCK = regex.compile(
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeOfDay:
     start: int
     end: int
     time: time
@@ -43,7 +43,7 @@ class Clock:
 
 def find_clocks(
     text: str, *, outside: Sequence[range] = (), bare: regex.Pattern[str] | None = None
-) -> list[Clock]:
+) -> list[TimeOfDay]:
     """The times given in numbers. A lone number counts only where the pattern `bare` matches."""
     parts = find_parts_of_day(text)
     part = parts[0].time if parts else None
@@ -58,15 +58,15 @@ def find_clocks(
     return clocks
 
 
-def find_parts_of_day(text: str) -> list[Clock]:
+def find_parts_of_day(text: str) -> list[TimeOfDay]:
     return [
-        Clock(match.start(), match.end(), PARTS_OF_DAY[match["part"].lower()])
+        TimeOfDay(match.start(), match.end(), PARTS_OF_DAY[match["part"].lower()])
         for match in PART_OF_DAY.finditer(text)
         if match["part"].isascii()
     ]
 
 
-def _clock(match: regex.Match[str], part: time | None) -> Clock:
+def _clock(match: regex.Match[str], part: time | None) -> TimeOfDay:
     hour, minute = count_of(match), 30 if match["half"] else int(match["minute"] or 0)
     is_24_hour = hour > 12 or match["count"].startswith("0")
     if match["meridiem"]:
@@ -75,4 +75,4 @@ def _clock(match: regex.Match[str], part: time | None) -> Clock:
     elif hour < 12 and not is_24_hour and (part.hour >= 12 if part else hour < 7):
         hour += 12
     is_exact = bool(match["meridiem"] or is_24_hour or part)
-    return Clock(match.start("clock"), match.end("clock"), time(hour, minute), is_exact)
+    return TimeOfDay(match.start("clock"), match.end("clock"), time(hour, minute), is_exact)

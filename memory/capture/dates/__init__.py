@@ -1,10 +1,10 @@
 """Dates in English text, resolved against the time at which it was said."""
 
-from memory.capture.dates.due import Schedule, due_time, schedule_of, with_delay_resolved
+from memory.capture.dates.due import Timing, due_time, schedule_of, with_delay_resolved
 from memory.capture.dates.mentions import find_mentions, with_dates
 
 __all__ = [
-    "Schedule",
+    "Timing",
     "due_time",
     "find_mentions",
     "schedule_of",

@@ -19,17 +19,17 @@ ENDING = regex.compile(r"(?ir)\b(?:until|till|through|up to) ")
 WAKING_HOURS = 12
 
 
-class Schedule(NamedTuple):
+class Timing(NamedTuple):
     due_at: datetime | None = None
     repeat: str = ""
 
 
-def schedule_of(text: str, at: datetime) -> Schedule:
+def schedule_of(text: str, at: datetime) -> Timing:
     mentions = find_mentions(text, at.date(), "open_loop")
     if repeat := find_repeat(text):
         with suppress(ValueError):  # "Every day until yesterday" never falls due.
             return _repeating(text, repeat, mentions, at)
-    return Schedule(_once(text, mentions, at))
+    return Timing(_once(text, mentions, at))
 
 
 def due_time(text: str, at: datetime) -> datetime | None:
@@ -73,7 +73,7 @@ def _next_time(at: datetime, clock: time) -> datetime:
     return due if due > at else due + timedelta(days=1)
 
 
-def _repeating(text: str, repeat: Repeat, mentions: list[Mention], at: datetime) -> Schedule:
+def _repeating(text: str, repeat: Repeat, mentions: list[Mention], at: datetime) -> Timing:
     named = times_in(text, mentions)
     times = spread(named or [START_OF_DAY], repeat.times_a_day)
     parts = at_times(repeat.parts, times)
@@ -91,7 +91,7 @@ def _repeating(text: str, repeat: Repeat, mentions: list[Mention], at: datetime)
     if last := _last_day(text, endings, first.date()):
         parts["UNTIL"] = f"{last:%Y%m%d}"
     rule = clean_rule(rule_of(parts))
-    return Schedule(Series(rule, first).first(), rule)
+    return Timing(Series(rule, first).first(), rule)
 
 
 def _last_day(text: str, endings: list[Mention], first: date) -> date | None:

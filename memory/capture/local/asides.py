@@ -10,7 +10,7 @@ from memory.capture.attributes import described
 from memory.capture.local.grammar import is_request, is_unreal
 from memory.capture.local.people import Someone, people_in
 from memory.capture.local.trimming import punctuated
-from memory.capture.local.worth import SMALL_TALK, Clause, stated
+from memory.capture.local.worth import SMALL_TALK, ScoredClause, stated
 from memory.capture.prose import QUOTATION
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import GRAMMAR
@@ -23,7 +23,9 @@ IMPORTANCE = 0.4
 ASKING = regex.compile(r"(?i)\b(?:how|what) (?:do|can|could|should|would) (?:i|we)\b|\bhelp me\b")
 
 
-def given_away(utterance: Utterance, said: list[Clause], found: list[Statement]) -> list[Statement]:
+def given_away(
+    utterance: Utterance, said: list[ScoredClause], found: list[Statement]
+) -> list[Statement]:
     """What the requests among these clauses add to the statements already found in them."""
     known = " ".join(statement.text for statement in found).casefold()
     requests = [
@@ -38,7 +40,7 @@ def given_away(utterance: Utterance, said: list[Clause], found: list[Statement])
     return [statement for statement in kept if statement][:1]
 
 
-def _is_own_request(clause: Clause) -> bool:
+def _is_own_request(clause: ScoredClause) -> bool:
     if clause.scores is SMALL_TALK or QUOTATION in clause.text or clause.uses_turns:
         return False
     doc = parse_grammar(clause.text)
@@ -52,7 +54,7 @@ def _introduction(utterance: Utterance, person: Someone) -> Statement:
     return described(text, "fact", "family", utterance.at)
 
 
-def _as_asked(utterance: Utterance, request: Clause, bar: float) -> Statement | None:
+def _as_asked(utterance: Utterance, request: ScoredClause, bar: float) -> Statement | None:
     """It is kept as it is: "my Prius" is a thing that they have, but "my Ozempic" is not."""
     scores = request.scores
     worth = scores.of("aside", "fact")
@@ -63,7 +65,9 @@ def _as_asked(utterance: Utterance, request: Clause, bar: float) -> Statement | 
     return statement if is_health else replace(statement, importance=IMPORTANCE)
 
 
-def _with_its_sequel(utterance: Utterance, question: Clause, sequel: Clause) -> Statement | None:
+def _with_its_sequel(
+    utterance: Utterance, question: ScoredClause, sequel: ScoredClause
+) -> Statement | None:
     """ "Mine are both under two" means something only after "Which pram fits twins?"."""
     text, worth = f"{question.text} {sequel.text}", sequel.scores.of("fact")
     follows = question.text.endswith("?") and GRAMMAR["pointing_back"].opening(sequel.text)

@@ -12,7 +12,7 @@ from memory.capture.local.classifier import CLAUSES
 from memory.capture.local.prefilter import any_part_might_matter, might_matter
 from memory.capture.local.pronouns import resolved
 from memory.capture.local.trimming import as_sentence, punctuated, trimmed
-from memory.capture.local.worth import SMALL_TALK, Clause, judged
+from memory.capture.local.worth import SMALL_TALK, ScoredClause, judged
 from memory.capture.statements import Statement, Utterance
 from memory.capture.words import CUES, GRAMMAR
 
@@ -36,7 +36,7 @@ def read(utterance: Utterance, sentences: list[str]) -> list[Statement]:
     return [_dated(utterance, statement) for statement in found]
 
 
-def _clauses(utterance: Utterance, sentences: list[str]) -> Iterator[Clause]:
+def _clauses(utterance: Utterance, sentences: list[str]) -> Iterator[ScoredClause]:
     before: list[str] = []
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
         asked = bool(CUES["keeping"].find(sentence) or CUES["keeping_that"].find(following))
@@ -44,18 +44,18 @@ def _clauses(utterance: Utterance, sentences: list[str]) -> Iterator[Clause]:
             continue
         if not asked and not any_part_might_matter(bare):
             before.append(punctuated(bare))
-            yield Clause(before[-1], SMALL_TALK)
+            yield ScoredClause(before[-1], SMALL_TALK)
             continue
         for text in filter(None, map(as_sentence, clauses.split(bare))):
             if asked or might_matter(text):
                 text, turns = resolved(text, before, utterance)
-                yield Clause(text, CLAUSES.score(text), turns, asked)
+                yield ScoredClause(text, CLAUSES.score(text), turns, asked)
             else:
-                yield Clause(text, SMALL_TALK)
+                yield ScoredClause(text, SMALL_TALK)
             before.append(text)
 
 
-def _not_taken_back(said: list[Clause]) -> list[Clause]:
+def _not_taken_back(said: list[ScoredClause]) -> list[ScoredClause]:
     """A request to forget, or a "that's wrong", must not leave a new memo of what it is about."""
     requests = [n for n, clause in enumerate(said) if clause.scores.of("forgetting") >= SURE]
     said = said[requests[-1] + 1 :] if requests else said
@@ -64,7 +64,7 @@ def _not_taken_back(said: list[Clause]) -> list[Clause]:
     return said
 
 
-def _claims(utterance: Utterance, said: list[Clause]) -> list[Statement]:
+def _claims(utterance: Utterance, said: list[ScoredClause]) -> list[Statement]:
     """One statement for each clause that is worth keeping."""
     return [claim for clause in said if (claim := judged(utterance, clause))]
 
@@ -100,7 +100,7 @@ def _notes(utterance: Utterance, sentences: list[str]) -> tuple[list[Statement],
 
 
 def _note(utterance: Utterance, text: str) -> Statement | None:
-    found = judged(utterance, Clause(text, CLAUSES.score(text))) if " " in text else None
+    found = judged(utterance, ScoredClause(text, CLAUSES.score(text))) if " " in text else None
     return found if found and found.kind == "note" else None
 
 

@@ -28,7 +28,7 @@ SMALL_TALK = Scores({"none": 1})
 
 
 @dataclass(frozen=True)
-class Clause:
+class ScoredClause:
     text: str
     scores: Scores
     uses_turns: frozenset[int] = frozenset()
@@ -36,7 +36,7 @@ class Clause:
     """It came with a "remember that"."""
 
 
-def judged(utterance: Utterance, clause: Clause) -> Statement | None:
+def judged(utterance: Utterance, clause: ScoredClause) -> Statement | None:
     text, scores = clause.text, clause.scores
     if scores is SMALL_TALK:
         return None

@@ -19,7 +19,7 @@ DATED_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
-class Document:
+class IndexedText:
     id: int
     audience_id: int
     speaker_id: int | None
@@ -50,17 +50,17 @@ def memo_text(memo: Memo) -> str:
     return f"{memo.text} ({', '.join(topics)})" if topics else memo.text
 
 
-def _of_message(message: Message) -> Document:
+def _of_message(message: Message) -> IndexedText:
     speaker = message.person_id if message.role == Message.Role.USER else None
     period = _first_period(message.text, _local_day(message.at, message.person))
-    return Document(message.pk, message.audience_id, speaker, message.text, period)
+    return IndexedText(message.pk, message.audience_id, speaker, message.text, period)
 
 
-def _of_memo(memo: Memo) -> Document:
+def _of_memo(memo: Memo) -> IndexedText:
     period = _first_period(memo.text, _local_day(memo.held_from, memo.person))
     if memo.due_at:
         period = a_day(_local_day(memo.due_at, memo.person))
-    return Document(memo.pk, memo.audience_id, memo.person_id, memo_text(memo), period)
+    return IndexedText(memo.pk, memo.audience_id, memo.person_id, memo_text(memo), period)
 
 
 def _local_day(time: datetime, person: Person | None) -> date:
@@ -71,7 +71,7 @@ def _first_period(text: str, today: date) -> Period | None:
     return next(iter(find_periods(text[:DATED_CHARACTERS], today)), None)
 
 
-def _write(corpus: Corpus, documents: list[Document]) -> None:
+def _write(corpus: Corpus, documents: list[IndexedText]) -> None:
     if not documents:
         return
     entries = []
@@ -86,14 +86,14 @@ def _write(corpus: Corpus, documents: list[Document]) -> None:
     corpus.entries.objects.bulk_create(entries)
 
 
-def _rows(document: Document, weights: dict[str, float]) -> str:
+def _rows(document: IndexedText, weights: dict[str, float]) -> str:
     """In COPY's text format. No term holds white space or a backslash, so none is escaped."""
     start = f"{document.id}\t{document.audience_id}\t"
     ends = {weight: f"\t{weight}\n" for weight in set(weights.values())}
     return "".join([start + term + ends[weight] for term, weight in weights.items()])
 
 
-def _entry(corpus: Corpus, document: Document, length: int) -> object:
+def _entry(corpus: Corpus, document: IndexedText, length: int) -> object:
     return corpus.entries(
         pk=document.id,
         audience_id=document.audience_id,

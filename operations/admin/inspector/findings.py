@@ -26,7 +26,7 @@ ZOOM_BELOW = 0.2
 
 
 @dataclass(frozen=True)
-class Finding:
+class InspectedItem:
     item: Memo | Message | None
     kept: bool
     reason: str
@@ -62,14 +62,16 @@ class Budget:
         return stack(parts, self.used if self.zoomed else self.limit)
 
 
-def of_context(context: Context) -> list[Finding]:
+def of_context(context: Context) -> list[InspectedItem]:
     return _ranked(
-        Finding(each.item, each.kept, each.reason, each.score if each.is_memo else each.relevance)
+        InspectedItem(
+            each.item, each.kept, each.reason, each.score if each.is_memo else each.relevance
+        )
         for each in context.candidates
     )
 
 
-def of_trace(trace: Trace) -> list[Finding]:
+def of_trace(trace: Trace) -> list[InspectedItem]:
     """What has been deleted since has no item."""
     recalled = trace.details.get("messages", [])
     memos = Memo.objects.in_bulk([each["memo"] for each in trace.candidates])
@@ -77,11 +79,13 @@ def of_trace(trace: Trace) -> list[Finding]:
     messages = rows.in_bulk([each["message"] for each in recalled])
     marks = {key: mark for mark in ("used", "helpful", "harmful") for key in getattr(trace, mark)}
     findings = [
-        Finding(memos.get(c["memo"]), c["shown"], c["reason"], c["score"], marks.get(c["memo"], ""))
+        InspectedItem(
+            memos.get(c["memo"]), c["shown"], c["reason"], c["score"], marks.get(c["memo"], "")
+        )
         for c in trace.candidates
     ]
     findings += [
-        Finding(messages.get(c["message"]), c["kept"], c["reason"], c["relevance"])
+        InspectedItem(messages.get(c["message"]), c["kept"], c["reason"], c["relevance"])
         for c in recalled
     ]
     return _ranked(findings)
@@ -92,6 +96,6 @@ def bullets_applied(person: Person | None, version: int | None, ids: list[str]) 
     return [describe(bullet) for bullet in (stored.bullets if stored else ()) if bullet.id in ids]
 
 
-def _ranked(findings: Iterable[Finding]) -> list[Finding]:
+def _ranked(findings: Iterable[InspectedItem]) -> list[InspectedItem]:
     """What a rule kept out comes before what was merely not relevant."""
     return sorted(findings, key=lambda f: (f.reason == Reason.IRRELEVANT, f.is_message, -f.score))

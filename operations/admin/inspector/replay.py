@@ -12,7 +12,7 @@ from conversations.audiences import WORKSPACE
 from conversations.models import Message
 from memory.models import Memo
 from operations.admin.inspector import findings, occasions
-from operations.admin.inspector.findings import Finding
+from operations.admin.inspector.findings import InspectedItem
 from operations.admin.inspector.occasions import SWITCHES, Occasion
 from operations.admin.inspector.why_not import Answer, answer_for
 from operations.templatetags.cells import readers
@@ -82,18 +82,18 @@ def differences(trace: Trace, context: Context) -> Iterator[str]:
             yield f"{label} was {_in_words(was)}, and is {_in_words(is_now)}."
 
 
-def changed_memos(trace: Trace, now: Occasion, found: Sequence[Finding]) -> list[Answer]:
+def changed_memos(trace: Trace, now: Occasion, found: Sequence[InspectedItem]) -> list[Answer]:
     """Those that only one of the two prompts holds, each with what became of it this time."""
     before, after = (_kept(each) for each in (findings.of_trace(trace), found))
     changed = [memo for memo in (*before, *after) if (memo in before) != (memo in after)]
     return [answer_for(memo, now, found) for memo in changed]
 
 
-def _kept(found: Sequence[Finding]) -> list[Memo]:
+def _kept(found: Sequence[InspectedItem]) -> list[Memo]:
     return [finding.item for finding in found if finding.kept and isinstance(finding.item, Memo)]
 
 
-def _on_trial(found: Sequence[Finding]) -> set[object]:
+def _on_trial(found: Sequence[InspectedItem]) -> set[object]:
     return {finding.item for finding in found if finding.reason == Reason.PROBE}
 
 

@@ -8,7 +8,7 @@ from context.result import Context
 from conversations.models import Message
 from operations.admin.access import may_read, may_read_private
 from operations.admin.inspector import findings, occasions, replay, why_not
-from operations.admin.inspector.findings import Budget, Finding
+from operations.admin.inspector.findings import Budget, InspectedItem
 from operations.admin.inspector.forms import TurnForm
 from operations.admin.inspector.occasions import Occasion
 from operations.admin.pages import attempt, posted, show
@@ -78,7 +78,9 @@ def _prompt(context: Context) -> dict[str, Any]:
     }
 
 
-def _outcome(request: HttpRequest, occasion: Occasion, found: list[Finding]) -> dict[str, Any]:
+def _outcome(
+    request: HttpRequest, occasion: Occasion, found: list[InspectedItem]
+) -> dict[str, Any]:
     """Even a private message's score would say whether it holds the words that were typed."""
     seen = [
         finding

@@ -16,7 +16,7 @@ from context.retrieval.standing import TO_HONOUR
 from context.turn.setting import Setting
 from core.errors import Unavailable
 from memory.models import Memo, MemoChange
-from operations.admin.inspector.findings import Finding
+from operations.admin.inspector.findings import InspectedItem
 from operations.admin.inspector.occasions import Occasion
 from operations.admin.memos.finding import by_meaning, by_words
 from operations.templatetags.cells import readers
@@ -38,7 +38,7 @@ class Answer:
     reasons: list[str]
 
 
-def answers(question: str, occasion: Occasion, findings: Sequence[Finding]) -> list[Answer]:
+def answers(question: str, occasion: Occasion, findings: Sequence[InspectedItem]) -> list[Answer]:
     """For the few memos, of any audience or status, that the question names by id or by words."""
     memos = occasion.workspace.memos.order_by("-pk")
     keys = [*memos.filter(external_id=question).values_list("pk", flat=True)]
@@ -52,7 +52,7 @@ def answers(question: str, occasion: Occasion, findings: Sequence[Finding]) -> l
     return [answer_for(found[key], occasion, findings) for key in keys if key in found]
 
 
-def answer_for(memo: Memo, occasion: Occasion, findings: Sequence[Finding]) -> Answer:
+def answer_for(memo: Memo, occasion: Occasion, findings: Sequence[InspectedItem]) -> Answer:
     ranked = [finding for finding in findings if isinstance(finding.item, Memo)]
     ranked.sort(key=lambda finding: -finding.score)
     for place, finding in enumerate(ranked, 1):

@@ -9,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from core.errors import Conflict as Outdated
-from core.errors import Invalid
+from core.errors import Clash, Invalid
 from memory import services
 from memory.models import Conflict, LaterLink, Memo
 from memory.services.review_links import REVIEWED
@@ -47,7 +46,7 @@ def detail(request: HttpRequest, link: LaterLink) -> HttpResponse:
 def settle(request: HttpRequest, link: LaterLink) -> HttpResponse:
     memo, name = link.memo, operator(request)
     if not _is_open(link):
-        raise Outdated("link", REVIEWED)
+        raise Clash("link", REVIEWED)
     match request.POST.get("verdict"):
         case "holds":
             services.dismiss_link(link=link, operator=name)

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from core.errors import Conflict
+from core.errors import Clash
 from core.models import ApiKey, Workspace
 from core.services import revoke_key
 from operations.admin.access import READ_PRIVATE
@@ -43,7 +43,7 @@ def new_key(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 def revoke(request: HttpRequest, workspace: Workspace, key: str) -> HttpResponse:
     row = get_object_or_404(ApiKey, workspace=workspace, prefix=key)
     if row.revoked:
-        raise Conflict("key", "That key was already revoked.")
+        raise Clash("key", "That key was already revoked.")
     if request.method == "POST":
         revoke_key(key=row)
         return done(request, workspace, f"Revoked the key {row.prefix}.")
@@ -55,7 +55,7 @@ def _check_unused(workspace: Workspace, name: str) -> None:
     """Reloading the page that shows a key sends its form again, perhaps at the same moment."""
     Workspace.objects.select_for_update(no_key=True).get(pk=workspace.pk)
     if workspace.api_keys.filter(revoked=False, name=name).exists():
-        raise Conflict(
+        raise Clash(
             "name",
             "A key has this name, and cannot be shown again. Revoke it, or choose another name.",
         )

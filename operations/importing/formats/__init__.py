@@ -9,7 +9,7 @@ from core.errors import Invalid
 from operations.importing.entries import Entry, Note, Skipped
 from operations.importing.formats import chatgpt, claude, mem0, rows, slack
 from operations.importing.options import Options
-from operations.importing.reading.archives import Part
+from operations.importing.reading.archives import ArchiveMember
 from operations.importing.reading.json_values import json_records, looks_like_json
 from operations.importing.reading.names import columns
 from operations.importing.reading.tables import table_records
@@ -26,7 +26,7 @@ NOT_UNICODE = (
 )
 
 
-def relevant(parts: list[Part]) -> list[Part]:
+def relevant(parts: list[ArchiveMember]) -> list[ArchiveMember]:
     """Of an archive or a folder, the files that hold the history."""
     if slack.is_export(parts):
         return parts
@@ -37,7 +37,9 @@ def relevant(parts: list[Part]) -> list[Part]:
 
 
 def entries(
-    parts: list[Part], options: Options, advance: Callable[[int], object] = lambda done: None
+    parts: list[ArchiveMember],
+    options: Options,
+    advance: Callable[[int], object] = lambda done: None,
 ) -> Iterator[Entry]:
     """`advance` is told how many bytes have been read."""
     if slack.is_export(parts):

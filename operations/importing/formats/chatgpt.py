@@ -7,7 +7,7 @@ from typing import Any
 
 from core.errors import Invalid
 from core.text import digest
-from operations.importing.entries import Entry, Note, Said, Setting, Skipped
+from operations.importing.entries import Entry, ImportedMessage, Note, Setting, Skipped
 from operations.importing.formats.branches import branch_to
 from operations.importing.options import Options
 
@@ -51,7 +51,7 @@ def _messages(place: str, conversation: dict[str, Any], person: str) -> Iterator
         )
         role = message["author"]["role"]
         fields = {"id": key, "role": role, "person": person, "text": text, "at": latest}
-        yield Said(f"{place}, message {key}", fields, setting)
+        yield ImportedMessage(f"{place}, message {key}", fields, setting)
 
 
 def _kept_branch(conversation: dict[str, Any]) -> list[str]:

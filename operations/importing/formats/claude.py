@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from core.errors import Invalid
-from operations.importing.entries import Entry, Note, Said, Setting, Skipped
+from operations.importing.entries import Entry, ImportedMessage, Note, Setting, Skipped
 from operations.importing.formats.branches import branch_to
 from operations.importing.options import Options
 
@@ -32,7 +32,7 @@ def _messages(place: str, conversation: dict[str, Any], person: str) -> Iterator
         if (text := _text(message)).strip():
             role = ROLES.get(message["sender"], message["sender"])
             fields = {"id": message["uuid"], "role": role, "person": person, "text": text, "at": at}
-            yield Said(f"{place}, message {message['uuid']}", fields, setting)
+            yield ImportedMessage(f"{place}, message {message['uuid']}", fields, setting)
         elif message.get("attachments") or message.get("files"):
             yield Note("Messages that hold only an image or a file were left out.")
 

@@ -9,7 +9,7 @@ from typing import Any
 from rest_framework.fields import BooleanField
 
 from core.language.folding import normalize
-from operations.importing.entries import Entry, Note, Said, Setting, Skipped, Unread
+from operations.importing.entries import Entry, ImportedMessage, Note, Setting, Skipped, Unread
 from operations.importing.options import Options
 from operations.importing.reading.names import NAMES, columns, folded, role_named
 from operations.importing.reading.times import joined
@@ -38,7 +38,7 @@ def entries(place: str, record: dict[str, Any], options: Options) -> Iterator[En
     if _role(row) is None and (sender := _sender_in_doubt(row)):
         taken = "the assistant" if _role_of_sender(sender) else "a person"
         yield Note(f"The sender {sender!r} was taken to be {taken}. A `role` field settles it.")
-    yield Said(place, _fields(row, options), setting)
+    yield ImportedMessage(place, _fields(row, options), setting)
 
 
 def tidy_id(value: Any) -> Any:

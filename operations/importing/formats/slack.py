@@ -8,9 +8,9 @@ from typing import Any
 
 from core.errors import Invalid
 from core.language.folding import normalize
-from operations.importing.entries import Entry, Note, Profile, Said, Setting, Skipped
+from operations.importing.entries import Entry, ImportedMessage, Note, Profile, Setting, Skipped
 from operations.importing.formats.slack_text import readable
-from operations.importing.reading.archives import Part
+from operations.importing.reading.archives import ArchiveMember
 from operations.importing.reading.json_values import json_records
 from operations.importing.reading.text import Text
 
@@ -22,11 +22,11 @@ SPEECH = (None, "thread_broadcast", "bot_message", "file_share", "me_message", "
 MISSHAPEN = (AttributeError, KeyError, TypeError, ValueError)
 
 
-def is_export(parts: list[Part]) -> bool:
+def is_export(parts: list[ArchiveMember]) -> bool:
     return any(part.path.name in LISTS for part in parts)
 
 
-def entries(parts: list[Part], advance: Callable[[int], object]) -> Iterator[Entry]:
+def entries(parts: list[ArchiveMember], advance: Callable[[int], object]) -> Iterator[Entry]:
     try:
         users = [user for part in parts if part.path.name in USERS for user in _listed(part)]
         profiles = [_profile(user) for user in users]
@@ -46,7 +46,7 @@ def entries(parts: list[Part], advance: Callable[[int], object]) -> Iterator[Ent
         advance(done := done + part.size)
 
 
-def _listed(part: Part) -> Iterator[dict[str, Any]]:
+def _listed(part: ArchiveMember) -> Iterator[dict[str, Any]]:
     try:
         for record in json_records(Text(part, "utf-8")):
             if isinstance(record, Skipped):
@@ -65,7 +65,9 @@ def _profile(user: dict[str, Any]) -> Profile:
     )
 
 
-def _settings(parts: list[Part], bots: set[str]) -> Iterator[tuple[PurePosixPath, Setting]]:
+def _settings(
+    parts: list[ArchiveMember], bots: set[str]
+) -> Iterator[tuple[PurePosixPath, Setting]]:
     """Private lists come last, so that a folder which two lists claim is not made public."""
     lists = [part for part in parts if part.path.name in LISTS]
     for part in sorted(lists, key=lambda part: part.path.name != PUBLIC):
@@ -82,7 +84,7 @@ def _settings(parts: list[Part], bots: set[str]) -> Iterator[tuple[PurePosixPath
 
 
 def _day(
-    part: Part, room: Setting | None, names: dict[str, str], bots: set[str]
+    part: ArchiveMember, room: Setting | None, names: dict[str, str], bots: set[str]
 ) -> Iterator[Entry]:
     if room is None:
         yield Skipped(str(part.path), "No list names its folder, so who may read it is unknown.")
@@ -130,4 +132,4 @@ def _entries(
     }
     if (root := message.get("thread_ts")) not in (None, message["ts"]):
         room = replace(room, id=f"{room.id}:{root}", thread_of=(room.id, root), metadata={})
-    yield Said(place, fields, room)
+    yield ImportedMessage(place, fields, room)

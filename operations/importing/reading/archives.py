@@ -21,7 +21,7 @@ UTF8_FLAG = 0x800
 
 
 @dataclass(frozen=True)
-class Part:
+class ArchiveMember:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
@@ -49,7 +49,9 @@ class Metered(io.RawIOBase):
 
 
 @contextmanager
-def opened(path: Path, max_unpacked_mb: int, note: Callable[[str], None]) -> Iterator[list[Part]]:
+def opened(
+    path: Path, max_unpacked_mb: int, note: Callable[[str], None]
+) -> Iterator[list[ArchiveMember]]:
     """Nothing is unpacked to disk, so a member's name cannot lead anywhere."""
     unread = ""
     try:
@@ -90,15 +92,15 @@ def _magic(path: Path) -> bytes:
         return stream.read(4)
 
 
-def _plain(file: Path, name: str) -> Part:
-    return Part(_path(name), file.stat().st_size, lambda: file.open("rb"))
+def _plain(file: Path, name: str) -> ArchiveMember:
+    return ArchiveMember(_path(name), file.stat().st_size, lambda: file.open("rb"))
 
 
 def _holds_data(path: PurePosixPath) -> bool:
     return path.suffix.lower() in DATA and not path.name.startswith("._")
 
 
-def _members(archive: zipfile.ZipFile, limit_mb: int) -> list[Part]:
+def _members(archive: zipfile.ZipFile, limit_mb: int) -> list[ArchiveMember]:
     if "[Content_Types].xml" in archive.namelist():
         raise Invalid(None, "This is a workbook or a document. Save it as CSV first.")
     members = [info for info in archive.infolist() if _holds_data(PurePosixPath(info.filename))]
@@ -111,7 +113,7 @@ def _members(archive: zipfile.ZipFile, limit_mb: int) -> list[Part]:
         raise Invalid(None, "The archive is not compressed with Deflate. Unpack it first.")
     if any(info.flag_bits & 1 for info in members):
         raise Invalid(None, "The archive has a password. Unpack it first.")
-    return [Part(_member_path(m), m.file_size, partial(archive.open, m)) for m in members]
+    return [ArchiveMember(_member_path(m), m.file_size, partial(archive.open, m)) for m in members]
 
 
 def _member_path(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -127,12 +129,12 @@ def _path(name: str) -> PurePosixPath:
     return PurePosixPath(normalize("NFC", name))
 
 
-def _gunzipped(path: Path, limit_mb: int) -> Part:
+def _gunzipped(path: Path, limit_mb: int) -> ArchiveMember:
     size = 0
     with gzip.open(path) as stream:  # gzip's own record of the size is not to be trusted.
         while block := stream.read(2**20):
             _check_size(limit_mb, size := size + len(block))
-    return Part(PurePosixPath(path.stem), size, partial(gzip.open, path))  # type: ignore[arg-type]
+    return ArchiveMember(PurePosixPath(path.stem), size, partial(gzip.open, path))  # type: ignore[arg-type]
 
 
 def _check_size(limit_mb: int, size: int) -> None:

@@ -7,7 +7,7 @@ from typing import IO, Any
 import chardet
 
 from core.errors import Invalid, TooLarge
-from operations.importing.reading.archives import Metered, Part
+from operations.importing.reading.archives import ArchiveMember, Metered
 
 #: A place in the file, and what stands there.
 Record = tuple[str, Any]
@@ -27,12 +27,12 @@ TOO_LONG = f"it is over the limit of {RECORD_LIMIT // 2**20} MB for one record."
 class Text:
     """A part as text, with one kind of line end and no byte-order mark."""
 
-    part: Part
+    part: ArchiveMember
     encoding: str
     on_read: Callable[[int], object] = lambda position: None
 
     @classmethod
-    def of(cls, part: Part, encoding: str | None = None) -> "Text":
+    def of(cls, part: ArchiveMember, encoding: str | None = None) -> "Text":
         encoding = encoding or chardet.detect(
             _sample(part), include_encodings=ENCODINGS, compat_names=False
         ).get("encoding")
@@ -54,7 +54,7 @@ class Text:
                 yield line.removeprefix("\ufeff")
 
 
-def _sample(part: Part) -> bytes:
+def _sample(part: ArchiveMember) -> bytes:
     """Where the file stops being ASCII. A longer sample could take in a damaged row."""
     with part.open() as stream:
         while block := stream.read(2**20):

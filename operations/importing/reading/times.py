@@ -29,7 +29,7 @@ SPREADSHEET_DAYS = range(20_000, 80_000)  # 1954 to 2119
 
 
 @dataclass
-class Clock:
+class TimeReader:
     """`survey` gives the place and value of each time in the file. It is called only in doubt."""
 
     order: str | None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from conversations.models import Message, MessageTombstone, Session
-from core.errors import Conflict
+from core.errors import Clash
 from core.models import Workspace
 from core.text import digest
 from memory.models import Memo, MemoReceipt
@@ -29,7 +29,7 @@ class Overlap:
 
     def check(self) -> None:
         if self.here and self.absent:
-            raise Conflict(
+            raise Clash(
                 None,
                 f"The workspace holds, or has deleted, part of this export ({self.example}). "
                 "Import it into another workspace.",

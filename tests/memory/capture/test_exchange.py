@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.capture import Turn, Utterance
+from memory.capture import EarlierTurn, Utterance
 from memory.capture.local.engine import extract
 
 WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=UTC)
@@ -13,7 +13,7 @@ WEDNESDAY = datetime(2023, 5, 24, 12, tzinfo=UTC)
 def captured(*turns):
     """What the last turn yields. "A: " marks the assistant's."""
     earlier = tuple(
-        Turn("assistant", text[3:]) if text.startswith("A: ") else Turn("user", text)
+        EarlierTurn("assistant", text[3:]) if text.startswith("A: ") else EarlierTurn("user", text)
         for text in turns[:-1]
     )
     return extract(Utterance(turns[-1], WEDNESDAY, "Ana", earlier=earlier))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from core.llm import LlmUnavailable
-from memory.capture import Turn, Utterance, extract
+from memory.capture import EarlierTurn, Utterance, extract
 from memory.capture import llm as engine
 from tests.support.upstream import completion, failure
 
@@ -70,7 +70,7 @@ def test_a_statement_that_the_message_does_not_bear_out_is_dropped(workspace, ll
 
 def test_a_yes_is_grounded_in_the_previous_turn(workspace, llm):
     llm.script(answer(LYON | {"evidence": "yes", "uses_previous": True}))
-    [found] = said(workspace, "yes", earlier=(Turn("assistant", "So you live in Lyon?"),))
+    [found] = said(workspace, "yes", earlier=(EarlierTurn("assistant", "So you live in Lyon?"),))
     assert (found.text, found.uses_turns) == ("I live in Lyon.", {-1})
 
 
@@ -100,7 +100,7 @@ def test_a_resolved_answer_leans_on_each_turn_that_it_takes_words_from(
 ):
     llm.script(answer({"evidence": evidence, "text": text, "kind": "fact"}))
     *own, question = earlier
-    said_before = (*(Turn("user", each) for each in own), Turn("assistant", question))
+    said_before = (*(EarlierTurn("user", each) for each in own), EarlierTurn("assistant", question))
     [found] = said(workspace, message, earlier=said_before)
     assert (found.text, found.uses_turns) == (text, turns)
     assert all(each in llm.requests[0]["messages"][1]["content"] for each in earlier)
@@ -109,7 +109,7 @@ def test_a_resolved_answer_leans_on_each_turn_that_it_takes_words_from(
 def test_an_answer_does_not_ground_what_nobody_said(workspace, llm):
     tabs = {"evidence": "tabs", "text": "Use tabs.", "kind": "instruction"}
     llm.script(answer(tabs, tabs | {"text": "I write Haskell compilers with tabs."}))
-    found = said(workspace, "tabs", earlier=(Turn("assistant", "Tabs or spaces?"),))
+    found = said(workspace, "tabs", earlier=(EarlierTurn("assistant", "Tabs or spaces?"),))
     assert [statement.text for statement in found] == ["Use tabs."]
 
 

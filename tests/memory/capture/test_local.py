@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.capture import CASES, run_cases
-from memory.capture import Turn, Utterance, describe
+from memory.capture import EarlierTurn, Utterance, describe
 from memory.capture.local import classifier, training
 from memory.capture.local.engine import MAX_SENTENCES, extract
 
@@ -120,11 +120,15 @@ def test_what_is_not_asserted_or_does_not_stand_alone_is_skipped(text):
 @pytest.mark.parametrize(
     ("previous", "text", "memo"),
     [
-        (Turn("assistant", "So you live in Berlin, right?"), "yes", "I live in Berlin."),
-        (Turn("assistant", "Are you allergic to nuts?"), "I am.", "I am allergic to nuts."),
-        (Turn("assistant", "How is your sister?"), "she lives in Rome", "My sister lives in Rome."),
+        (EarlierTurn("assistant", "So you live in Berlin, right?"), "yes", "I live in Berlin."),
+        (EarlierTurn("assistant", "Are you allergic to nuts?"), "I am.", "I am allergic to nuts."),
         (
-            Turn("user", "I take 5 mg of lisinopril."),
+            EarlierTurn("assistant", "How is your sister?"),
+            "she lives in Rome",
+            "My sister lives in Rome.",
+        ),
+        (
+            EarlierTurn("user", "I take 5 mg of lisinopril."),
             "actually it's 10 mg now",
             "I take 10 mg of lisinopril now.",
         ),
@@ -138,14 +142,14 @@ def test_a_reply_can_lean_on_the_previous_turn(previous, text, memo):
 @pytest.mark.parametrize(
     ("previous", "text"),
     [
-        (Turn("assistant", "So you like tea."), "thanks"),
-        (Turn("assistant", "So you live in Berlin?"), "yes, but not anymore"),
-        (Turn("assistant", "So you live in Berlin?"), "right now I'm busy"),
-        (Turn("assistant", "You live in Berlin. Want some tips?"), "yes"),
-        (Turn("assistant", "You should take 10 mg of melatonin."), "yes"),
-        (Turn("assistant", "Do you live in Bonn or Berlin?"), "yes"),
-        (Turn("user", "I take 5 mg of lisinopril.", "Ben"), "actually it's 10 mg now"),
-        (Turn("assistant", "*bows low* And who might you be?"), "I am a blacksmith."),
+        (EarlierTurn("assistant", "So you like tea."), "thanks"),
+        (EarlierTurn("assistant", "So you live in Berlin?"), "yes, but not anymore"),
+        (EarlierTurn("assistant", "So you live in Berlin?"), "right now I'm busy"),
+        (EarlierTurn("assistant", "You live in Berlin. Want some tips?"), "yes"),
+        (EarlierTurn("assistant", "You should take 10 mg of melatonin."), "yes"),
+        (EarlierTurn("assistant", "Do you live in Bonn or Berlin?"), "yes"),
+        (EarlierTurn("user", "I take 5 mg of lisinopril.", "Ben"), "actually it's 10 mg now"),
+        (EarlierTurn("assistant", "*bows low* And who might you be?"), "I am a blacksmith."),
     ],
 )
 def test_other_people_s_words_never_become_the_speaker_s(previous, text):
@@ -226,7 +230,9 @@ WORDS += (
     st.sampled_from(["chat", "channel", "partner"]),
 )
 def test_any_jumble_of_words_is_read_without_an_error(text, session_kind):
-    found = captured(text, session_kind=session_kind, earlier=(Turn("assistant", f"you {text}"),))
+    found = captured(
+        text, session_kind=session_kind, earlier=(EarlierTurn("assistant", f"you {text}"),)
+    )
     assert all(0 <= each.importance <= 1 and each.text.strip() for each in found)
     assert describe(text, WEDNESDAY, "open_loop").text == text
 
@@ -270,7 +276,7 @@ def test_news_of_a_change_is_kept_so_that_it_can_supersede(text, kept):
     ],
 )
 def test_news_of_a_name_that_was_just_given_says_whose_it_is(earlier, text, expected):
-    statements = captured(text, earlier=(Turn("user", earlier),))
+    statements = captured(text, earlier=(EarlierTurn("user", earlier),))
     assert [(s.text, s.uses_turns) for s in statements] == [(t, {-1}) for t in expected]
 
 

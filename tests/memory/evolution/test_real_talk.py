@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.core.management import call_command
 
-from core.errors import Conflict
+from core.errors import Clash
 from memory.ingest import capture_message, uncaptured
 from memory.models import Capture, LaterLink, Memo
 from memory.services import confirm_link, dismiss_link
@@ -222,7 +222,7 @@ class TestLinks:
 
         assert (successor.text, successor.pinned) == ("I moved to Paris.", True)
         assert api.get("/memos/home/")["superseded_by"] == successor.external_id
-        with pytest.raises(Conflict):
+        with pytest.raises(Clash):
             confirm_link(link=link)
 
     def test_a_dismissed_link_is_not_made_again(self, api, link):
@@ -242,7 +242,7 @@ class TestLinks:
         assert only(api.get(path, person="ana")["later"])["text"] == "I moved to Paris."
         assert api.get(path, person="ben")["later"] == []
         assert "Paris" not in prompt(api, "Does Ana live in Berlin?", person="ben")
-        with pytest.raises(Conflict, match="Not everyone"):
+        with pytest.raises(Clash, match="Not everyone"):
             confirm_link(link=LaterLink.objects.get())
 
     def test_a_backfill_links_older_memos_and_changes_none(self, api):

@@ -7,9 +7,9 @@ from ..lexicon import NOUNS, VERBS
 from ..reading import Fact, Reading
 from ..verdicts import Judgement, Verdict
 from . import denials, replacements
-from .pairs import Pair
+from .pairs import FactPair
 
-Rule = Callable[[Pair], str | None]
+Rule = Callable[[FactPair], str | None]
 
 
 class Rules(NamedTuple):
@@ -46,7 +46,7 @@ def conflict(old: Reading, new: Reading, rules: Rules) -> Judgement | None:
     return verdict_on(old, [pair for pair, _ in found], found[0][1], rules.confidence)
 
 
-def verdict_on(old: Reading, pairs: list[Pair], reason: str, confidence: float) -> Judgement:
+def verdict_on(old: Reading, pairs: list[FactPair], reason: str, confidence: float) -> Judgement:
     """Superseding "allergic to nuts and penicillin" over one of the two would lose the other."""
     if any(map(_splits_list, pairs)) or _has_other_facts(old, pairs):
         return Judgement(Verdict.UNSURE, 0.5, f"{reason} Part of the earlier one may still hold.")
@@ -63,11 +63,11 @@ def could_end(old: Reading, new: Reading) -> bool:
     )
 
 
-def rivals(old: Reading, new: Reading) -> Iterator[Pair]:
+def rivals(old: Reading, new: Reading) -> Iterator[FactPair]:
     """The pairs of facts that could conflict."""
     for before in old.facts:
         if not any(_restates(after, before) for after in new.facts) or len(new.facts) == 1:
-            yield from (Pair(before, after) for after in new.facts if _can_end(after, before))
+            yield from (FactPair(before, after) for after in new.facts if _can_end(after, before))
 
 
 def _can_end(new: Fact, old: Fact) -> bool:
@@ -85,7 +85,7 @@ def _can_end(new: Fact, old: Fact) -> bool:
     return old.intended == new.intended or (old.intended and (new.ended or new.replaces))
 
 
-def _conflicts(old: Reading, new: Reading, rules: Rules) -> Iterator[tuple[Pair, str]]:
+def _conflicts(old: Reading, new: Reading, rules: Rules) -> Iterator[tuple[FactPair, str]]:
     for pair in rivals(old, new):
         affirmed = not pair.old.denied and not pair.new.denied
         applicable = rules.always + (rules.if_affirmed if affirmed else ())
@@ -97,12 +97,12 @@ def _restates(new: Fact, old: Fact) -> bool:
     return (new.terms, new.amounts, new.denied) == (old.terms, old.amounts, old.denied)
 
 
-def _splits_list(pair: Pair) -> bool:
+def _splits_list(pair: FactPair) -> bool:
     listed, named = pair.old.listed - NOUNS["unit"], pair.new.covered | pair.new.dropped
     return bool(listed & named and listed - named)
 
 
-def _has_other_facts(old: Reading, pairs: list[Pair]) -> bool:
+def _has_other_facts(old: Reading, pairs: list[FactPair]) -> bool:
     said = frozenset().union(*(pair.old.terms | pair.new.covered for pair in pairs))
     others = (fact for fact in old.facts if all(fact is not pair.old for pair in pairs))
     return any(

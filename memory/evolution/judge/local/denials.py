@@ -3,10 +3,10 @@
 from ..lexicon import AILMENTS, EXCLUSIVE, NOUNS, RULES_OUT, VERBS, Terms
 from ..reading import Fact
 from ..reading.clauses import OBJECT
-from .pairs import CALENDAR, Pair
+from .pairs import CALENDAR, FactPair
 
 
-def denied(pair: Pair) -> str | None:
+def denied(pair: FactPair) -> str | None:
     old, new = pair.old, pair.new
     if new.denied and not old.denied and pair.same_matter and _denies(new, old):
         return "The later statement denies or ends the earlier."
@@ -15,7 +15,7 @@ def denied(pair: Pair) -> str | None:
     return None
 
 
-def dropped(pair: Pair) -> str | None:
+def dropped(pair: FactPair) -> str | None:
     """As in "tea instead of coffee" and "switched from MySQL"."""
     old, new = pair.old, pair.new
     named = new.dropped - NOUNS["unit"] - new.covered
@@ -28,13 +28,13 @@ def dropped(pair: Pair) -> str | None:
     return "The later statement names the earlier value as the one replaced."
 
 
-def recovered(pair: Pair) -> str | None:
+def recovered(pair: FactPair) -> str | None:
     if _has_passed(pair.new, pair.old):
         return "The later statement says that the ailment is over."
     return "The ailment is back." if _has_passed(pair.old, pair.new) else None
 
 
-def reversed_preference(pair: Pair) -> str | None:
+def reversed_preference(pair: FactPair) -> str | None:
     old, new = pair.old, pair.new
     same_things = pair.same_subject and old.terms == new.terms and old.denied == new.denied
     if same_things and _less_liked(old) and _less_liked(new) - _less_liked(old):
@@ -42,13 +42,13 @@ def reversed_preference(pair: Pair) -> str | None:
     return None
 
 
-def opposed(pair: Pair) -> str | None:
+def opposed(pair: FactPair) -> str | None:
     if pair.same_matter and any(_swaps_within(pair, group) for group in EXCLUSIVE):
         return "The later statement gives the opposite value."
     return None
 
 
-def ruled_out(pair: Pair) -> str | None:
+def ruled_out(pair: FactPair) -> str | None:
     # Having given birth rules out an earlier pregnancy, but not a later one.
     reversed_since = not pair.old.past and _rules_out(pair.old, pair.new)
     if pair.same_subject and (_rules_out(pair.new, pair.old) or reversed_since):
@@ -110,7 +110,7 @@ def _less_liked(fact: Fact) -> Terms:
     return frozenset(list(fact.slots)[-1:]) if ranked else fact.in_slot("than")
 
 
-def _swaps_within(pair: Pair, group: Terms) -> bool:
+def _swaps_within(pair: FactPair, group: Terms) -> bool:
     old, new = pair.old, pair.new
     before = group & (old.terms - old.subject - new.terms)
     after = group & (new.terms - new.subject - old.terms)

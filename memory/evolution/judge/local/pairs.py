@@ -12,7 +12,7 @@ CALENDAR = frozenset({"date", "year", "weekday"})
 
 
 @dataclass(frozen=True)
-class Pair:
+class FactPair:
     old: Fact
     new: Fact
 

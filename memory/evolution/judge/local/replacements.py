@@ -1,7 +1,7 @@
 """Conflicts in which one value takes the place of another. Each rule gives its reason."""
 
 from ..lexicon import KINDS, NOUNS, VERBS, kinds_of, stem
-from .pairs import Pair, clashing
+from .pairs import FactPair, clashing
 
 # One can do a thing on two days, or morning and night, so these need a cue to conflict.
 REPEATABLE = frozenset({"weekday", "date", "daypart", "ordinal", "year"})
@@ -10,14 +10,14 @@ PLACES = frozenset(map(stem, ["region", "area", "dwelling"]))
 PERSONAL = frozenset({"residence", "employer", "occupation"})
 
 
-def new_amount(pair: Pair) -> str | None:
+def new_amount(pair: FactPair) -> str | None:
     if not pair.same_matter or not pair.same_predicate or not takes_one_amount(pair):
         return None
     differences = bool(pair.lost) + bool(pair.gained)
     return "The amount or time has changed." if differences <= pair.new.changed else None
 
 
-def takes_one_amount(pair: Pair) -> bool:
+def takes_one_amount(pair: FactPair) -> bool:
     """Whether the amounts differ, and could not simply be those of two occasions."""
     new, measures = pair.new, pair.changed_measures
     defined = (new.copular and new.subject) or any(map(new.does, ["once", "dated", "deciding"]))
@@ -28,7 +28,7 @@ def takes_one_amount(pair: Pair) -> bool:
     return len(measures) == 1 and not measures & REPEATABLE and not morning_and_night
 
 
-def new_attribute_value(pair: Pair) -> str | None:
+def new_attribute_value(pair: FactPair) -> str | None:
     if not pair.same_subject or pair.changed_measures & {"weekday", "daypart"}:
         return None
     for name in sorted(clashing(pair.old.attributes, pair.new.attributes)):
@@ -37,7 +37,7 @@ def new_attribute_value(pair: Pair) -> str | None:
     return None
 
 
-def new_definition(pair: Pair) -> str | None:
+def new_definition(pair: FactPair) -> str | None:
     """As in "my doctor is Dr. Patel" and "my favourite colour is green"."""
     old = pair.old
     defines = old.copular and old.subject and pair.same_matter and pair.same_predicate
@@ -51,7 +51,7 @@ def new_definition(pair: Pair) -> str | None:
     return None
 
 
-def new_choice(pair: Pair) -> str | None:
+def new_choice(pair: FactPair) -> str | None:
     """As in "we use Jira for tickets": one tool for one purpose, or one preference of a kind."""
     old, new = pair.old, pair.new
     if not (pair.same_subject and pair.same_predicate and _one_slot_differs(pair)):
@@ -63,7 +63,7 @@ def new_choice(pair: Pair) -> str | None:
     return None
 
 
-def new_holder(pair: Pair) -> str | None:
+def new_holder(pair: FactPair) -> str | None:
     """As in "Marco now leads billing"."""
     old, new = pair.old, pair.new
     named = old.subject & old.names and new.subject & new.names and not old.subject & new.subject
@@ -77,14 +77,14 @@ def new_holder(pair: Pair) -> str | None:
     )
 
 
-def _one_slot_differs(pair: Pair) -> bool:
+def _one_slot_differs(pair: FactPair) -> bool:
     lost, gained = pair.lost_slots, pair.gained_slots
     if not lost or len(gained) != 1 or pair.changed_measures & REPEATABLE:
         return False
     return lost == gained or pair.new.replaces or (pair.new.changed and gained <= lost)
 
 
-def _comparable(pair: Pair, name: str) -> bool:
+def _comparable(pair: FactPair, name: str) -> bool:
     """One can live both in Berlin and in a flat, and work both in sales and in London."""
     before, after = pair.old.attributes[name], pair.new.attributes[name]
     old, new = before - after, after - before
@@ -100,7 +100,7 @@ def _comparable(pair: Pair, name: str) -> bool:
     return all(named) or plain or pair.new.changed or pair.alike(old, new)
 
 
-def _holds_for_one_thing(pair: Pair) -> bool:
+def _holds_for_one_thing(pair: FactPair) -> bool:
     """Not so "a dog named Rex" and "a dog named Bella", or "park in" for two cars."""
     values = frozenset().union(*pair.old.attributes.values(), *pair.new.attributes.values())
     if pair.old.terms & NOUNS["many"] and "name" in pair.old.attributes:

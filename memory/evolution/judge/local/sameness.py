@@ -4,7 +4,7 @@ from memory.inference import infer
 
 from ..reading import Reading
 from ..verdicts import Judgement, Verdict
-from .pairs import Pair, clashing, names_differ
+from .pairs import FactPair, clashing, names_differ
 
 ENTAILS = 0.8
 CONTRADICTS = 0.5
@@ -73,7 +73,7 @@ def _denials(reading: Reading) -> int:
 
 def _within(general: Reading, specific: Reading) -> bool:
     """Whether the general statement is the specific one with detail left out."""
-    pair = Pair(general.facts[0], specific.facts[0])
+    pair = FactPair(general.facts[0], specific.facts[0])
     same_mood = (pair.old.intended, pair.old.is_event) == (pair.new.intended, pair.new.is_event)
     cues = general.markers ^ specific.markers
     denies_more = "negation" in cues and general.terms <= specific.terms
