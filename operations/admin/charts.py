@@ -13,7 +13,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class LineChart:
+class ChartLine:
     marks: Sequence[Mark]
     tone: str = ""
 
@@ -29,7 +29,7 @@ class LineChart:
 @dataclass(frozen=True)
 class LineChart:
     description: str
-    lines: Sequence[LineChart]
+    lines: Sequence[ChartLine]
     dots: Sequence[Mark]
     levels: Sequence[Mark]
     ticks: Sequence[Mark]

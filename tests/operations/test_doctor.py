@@ -24,7 +24,12 @@ REPLIES = {
     "Extraction": {"statements": []},
     "Answers": {"answers": [{"memo": 1, "change": "replaced"}]},
     "Rulings": {"rulings": [RULING]},
-    "Summary": {"narrative": "A.", "themes": [], "emotional_journey": "", "unresolved_topics": []},
+    "SummaryDraft": {
+        "narrative": "A.",
+        "themes": [],
+        "emotional_journey": "",
+        "unresolved_topics": [],
+    },
     "Themes": {"themes": []},
     "References": {"references": []},
     "PlannedQueries": {"queries": []},

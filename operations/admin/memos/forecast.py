@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 
 from memory.models import Memo
 from memory.strength import Standing, falls_below, strength_of, support_of
-from operations.admin.charts import LineChart, Mark, share
+from operations.admin.charts import ChartLine, LineChart, Mark, share
 
 SAMPLES = 80
 MOST_DOTS = 100
@@ -38,13 +38,13 @@ def strength_chart(memo: Memo, said: Sequence[tuple[datetime, float]], now: date
     marked = [each.last_reinforced_at for each in standings[:: 1 + len(standings) // MOST_DOTS]]
     just_before = [time - timedelta(seconds=1) for time in marked if time > start]
     history = [past(time) for time in sorted([*_spaced(start, end), *marked, *just_before])]
-    lines = [LineChart([*history, replace(history[-1], x=width)])]
+    lines = [ChartLine([*history, replace(history[-1], x=width)])]
     dots = [past(time, f"Said on {_day(time)}") for time in marked]
     ticks = [Mark(0, label=_day(start), tone="start")]
     if memo.status == Memo.Status.ACTIVE:
         archived = archive_date(memo)
         horizon = archived if archived and archived > end else end + OUTLOOK
-        lines.append(LineChart(_projection(memo, end, horizon), "projected"))
+        lines.append(ChartLine(_projection(memo, end, horizon), "projected"))
         ticks += [Mark(TODAY, label="today", tone="middle"), Mark(100, 0, _day(horizon), "end")]
         if horizon == archived:
             dots.append(replace(lines[-1].marks[-1], label="Will be archived", tone="limit"))

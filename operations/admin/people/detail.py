@@ -10,7 +10,7 @@ from conversations.models import MoodSnapshot, Person
 from memory.loops.timing import as_of
 from memory.models import Memo
 from operations.admin.access import may_read_private
-from operations.admin.charts import LineChart, Mark, share
+from operations.admin.charts import ChartLine, LineChart, Mark, share
 from operations.admin.pages import show
 from operations.admin.people.forms import SWITCHES
 from operations.admin.review.queue import waiting
@@ -93,4 +93,4 @@ def _mood_chart(moods: Sequence[MoodSnapshot], *, notes: bool) -> LineChart:
     ticks = [Mark(0, 0, date_format(first, "j M"), "start")]
     if last != first:
         ticks.append(Mark(100, 0, date_format(last, "j M"), "end"))
-    return LineChart("Mood by day", [LineChart(dots, "bare")], dots, levels, ticks)
+    return LineChart("Mood by day", [ChartLine(dots, "bare")], dots, levels, ticks)
