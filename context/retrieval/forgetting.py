@@ -18,6 +18,7 @@ class Forgetting(StrEnum):
     OFF = "off"
     DELETES = "deletes"
     REVIEW = "review"
+    SWEEPING = "sweeping"
     #: No memo that the readers may see matches it.
     NO_MEMO = "no_memo"
 
@@ -31,6 +32,8 @@ def forgetting_for(turn: Turn) -> Forgetting | None:
         return None
     if not turn.workspace.policy.memos.forget_on_request:
         return Forgetting.OFF
+    if request.is_sweeping:
+        return Forgetting.SWEEPING
     own = Memo.objects.visible_to(turn.readers).filter(person=turn.speaker)
     try:
         memos = request.memos_among(own.in_scope(turn.readers.scope))

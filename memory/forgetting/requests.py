@@ -1,6 +1,7 @@
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import regex
 from django.db.models import Min, Q, QuerySet
 from pgvector import HalfVector
 from pgvector.django import CosineDistance
@@ -16,11 +17,14 @@ from memory.models import Memo
 from memory.search.terms import terms
 
 #: The model must find both that it is a request, and that it means this memo or message.
-IS_REQUEST, MEANS_IT = 0.9, 0.6
+IS_REQUEST, MEANS_IT = 0.85, 0.6
 #: When it names a subject and no memo reaches that, the likeliest needs only this.
 LIKELIEST = 0.25
 SPARED = 0.05
 MOST_MEMOS, MOST_MESSAGES = 12, 6
+EVERYTHING = regex.compile(
+    r"(?i)\b(?:everything|all)\b(?: (?:that|you|i|u)\b[\w' ]{0,24}?)?(?: (?:about|on) me\b|\W*$)"
+)
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,15 @@ class RequestToForget:
     #: The turns that "that" may point at.
     earlier: Collection[Message] = ()
 
+    @property
+    def is_sweeping(self) -> bool:
+        """Nothing is deleted for it: that is erasure, which is too grave to rest on a model."""
+        return bool(EVERYTHING.search(self.passage.text))
+
     def likelihood(self, text: str) -> float:
         """That it asks for this to be forgotten."""
+        if self.is_sweeping:
+            return 0
         found = effects(self.passage, text)
         return found[Effect.FORGET] + found[Effect.WRONG] + found[Effect.DONE]
 
@@ -71,10 +82,12 @@ class RequestToForget:
 
 
 def request_in(passages: Sequence[Passage], earlier: Collection[Message]) -> RequestToForget | None:
-    for passage in passages:
-        is_cued = has_forgetting_cue(passage.text)
-        if is_cued and effects(passage, ANY_MEMO)[Effect.FORGET] >= IS_REQUEST:
-            return RequestToForget(passage, earlier if passage.before else ())
+    for passage in (passage for passage in passages if has_forgetting_cue(passage.text)):
+        # One that names its subject needs no earlier turn, and an unrelated one can hide it.
+        alone = [] if passage.is_short_reply else [replace(passage, before=())]
+        for reading in (passage, *alone):
+            if effects(reading, ANY_MEMO)[Effect.FORGET] >= IS_REQUEST:
+                return RequestToForget(reading, earlier if reading.before else ())
     return None
 
 

@@ -8,7 +8,7 @@ TURNS, TURN_WORDS = 2, 24
 #: Put in a memo's place, it asks whether the passage is a request to forget at all.
 ANY_MEMO = "Something that I told you."
 
-LONGEST_REPLY = 6
+LONGEST_REPLY, LONG = 6, 25
 
 
 class Effect(StrEnum):
@@ -38,6 +38,10 @@ class Passage:
     def is_short_reply(self) -> bool:
         """Such as "york", which says what it does only with the turn before it."""
         return bool(self.before) and len(self.text.split()) <= LONGEST_REPLY
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.text.split()) > LONG
 
     def segments(self) -> list[str]:
         turns = " ".join(f"{who}: {_shortened(words)}" for who, words in self.before[-TURNS:])

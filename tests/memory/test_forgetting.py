@@ -123,3 +123,19 @@ def test_the_context_says_whether_anything_will_be_deleted(api):
     talk(api, SALARY)
     assert "being deleted" in prompt(api, REQUEST)
     assert "being deleted" not in prompt(api, REQUEST, audience=["ana", "ben"])
+
+
+def test_a_request_counts_straight_after_something_else(api):
+    talk(api, SALARY)
+    talk(api, "cancel the haircut", REQUEST, session="s2")
+
+    assert SALARY not in api.texts("ana")
+
+
+def test_forget_everything_deletes_nothing_and_the_context_says_so(api):
+    talk(api, SALARY, "I live in Hull.")
+    everything = "forget everything you know about me"
+
+    assert "nothing has been deleted" in prompt(api, everything)
+    talk(api, everything, session="s2")
+    assert len(api.texts("ana")) == 2

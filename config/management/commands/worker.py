@@ -53,6 +53,8 @@ class Command(BaseCommand):
         broker = dramatiq.get_broker()
         # Rows do the waiting, so these would only cost a connection each.
         broker.delay_queues.clear()
+        # Each queue's worker adds a middleware of its own, which Dramatiq takes for a slip.
+        broker.logger.addFilter(lambda record: "same type twice" not in str(record.msg))
         broker.emit_after("process_boot")
         # Dramatiq's own command adds two supervising processes, which `up` has no use for.
         workers = [_start(broker, queue, threads) for queue in chosen]

@@ -11,7 +11,7 @@ from memory import lifecycle
 from memory.capture import states_secret
 from memory.evolution.anchoring import create_memo
 from memory.evolution.changes.findings import Finding, Outcome
-from memory.evolution.changes.successors import captured_successor, new_successor
+from memory.evolution.changes.successors import captured_successor, lacks_successor, new_successor
 from memory.evolution.commit import keep_as_fact
 from memory.evolution.encoding import Encoding, encode
 from memory.evolution.said import Said
@@ -33,7 +33,8 @@ def apply_findings(message: Message, findings: Iterable[Finding]) -> list[Memo]:
         memo, text = finding.pair.memo, finding.pair.passage.text
         if states_secret(text) or states_secret(f"{memo.text} {text}"):
             continue
-        if finding.outcome is Outcome.LINK or not _may_end(memo, message, finding.outcome):
+        is_unclear = finding.outcome is Outcome.REPLACE and lacks_successor(finding.pair, message)
+        if is_unclear or not _may_end(memo, message, finding.outcome):
             link(memo, message, text, finding.confidence)
             continue
         cause = Cause(
@@ -106,7 +107,7 @@ def _end(memo: Memo, message: Message, outcome: Outcome, cause: Cause) -> None:
 
 def _may_end(memo: Memo, message: Message, outcome: Outcome) -> bool:
     # Its other readers must not notice words that they may not see.
-    if memo.pinned or not message.audience.covers(memo.audience):
+    if outcome is Outcome.LINK or memo.pinned or not message.audience.covers(memo.audience):
         return False
     return outcome is Outcome.CLOSE or (memo.scope == message.scope and not memo.is_protected)
 

@@ -40,8 +40,8 @@ LEAST_NEARNESS = 0.05
 MOST_LINKS = 2
 #: How like news a passage must sound to be read at all, to end a memo, and to meet them all.
 WORTH_READING, WORTH_BELIEVING, WORTH_SEEKING = 0.25, 0.55, 0.85
-#: Of a passage with more words, one sentence must show the change by itself, and this surely.
-READ_WHOLE, SECONDED = 25, 0.8
+#: Of a long passage, one sentence must show the change by itself, and this surely.
+SECONDED = 0.8
 POINTS_BACK = regex.compile(r"(?i)(?:\w+\W+){0,2}(?:hes?|shes?|its?|thats?|they(?:re)?)\b")
 #: Of the messages that overtook a memo, this many are read against it, if they are this near.
 OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
@@ -72,7 +72,7 @@ def find_changes(
     pairs = [pair for pair in ranked if _came_before(pair.memo, message)]
     if not english:
         return link_by_nearness(pairs)
-    findings = [found for pair in _nearest(pairs) if (found := _finding(pair, message))]
+    findings = [found for pair in _nearest(pairs) if (found := _either_way(pair, message))]
     findings.sort(key=lambda finding: -finding.confidence)
     if not local:
         findings = second_opinion(exchange, findings)
@@ -112,18 +112,33 @@ def _nearest(pairs: Sequence[Pair]) -> list[Pair]:
     return near[:FIRST_PAIRS] + [p for p in further if newsworthiness(p.passage) >= WORTH_SEEKING]
 
 
+def _either_way(pair: Pair, message: Message) -> Finding | None:
+    """An unrelated turn just before can hide a change, so the words are also read without it."""
+    found = _finding(pair, message)
+    if found or not pair.passage.before or pair.just_said:
+        return found
+    alone = replace(pair.passage, before=())
+    is_news = newsworthiness(alone) >= WORTH_READING
+    return _finding(replace(pair, passage=alone), message) if is_news else None
+
+
 def _finding(pair: Pair, message: Message) -> Finding | None:
     found = effects(as_read_for(pair.memo, pair.passage, message), pair.memo_text)
     sure = SURE_OF_A_REPLY if pair.just_said and pair.passage.is_short_reply else SURE
     outcome, confidence = outcome_of(found, pair.memo.kind, sure)
+    if outcome is Outcome.RETRACT and pair.passage.is_long:
+        outcome = Outcome.LINK
     if confidence >= FAINT and not _holds_alone(pair, message):
         if not POINTS_BACK.match(pair.passage.text):
             return None
         outcome = Outcome.LINK
     if outcome in (Outcome.REPLACE, Outcome.RETRACT) and not _is_borne_out(pair, message, outcome):
         outcome = Outcome.LINK
-    if outcome is Outcome.CLOSE and pair.memo.repeat and not ends_a_series(pair.passage.text):
-        return None
+    if pair.memo.repeat and (called_off := found[Effect.DONE] + found[Effect.FORGET]) >= SURE:
+        # Doing a thing once does not end a series, and only "stop" and the like do.
+        return (
+            Finding(pair, Outcome.CLOSE, called_off) if ends_a_series(pair.passage.text) else None
+        )
     return Finding(pair, outcome or Outcome.LINK, confidence) if confidence >= FAINT else None
 
 
@@ -140,7 +155,7 @@ def _is_borne_out(pair: Pair, message: Message, outcome: Outcome) -> bool:
     passage = pair.passage
     if outcome is Outcome.REPLACE and newsworthiness(passage) < WORTH_BELIEVING:
         return False
-    if len(passage.text.split()) <= READ_WHOLE:
+    if not passage.is_long:
         return True
     parts = (replace(passage, text=sentence) for sentence in split_sentences(passage.text))
     found = (effects(as_read_for(pair.memo, part, message), pair.memo_text) for part in parts)

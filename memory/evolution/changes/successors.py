@@ -10,6 +10,7 @@ from core.language.sentences import split_sentences
 from memory.capture import Statement, describe
 from memory.evolution.candidates import PLAIN_KINDS
 from memory.evolution.changes.findings import replaces
+from memory.evolution.changes.nearby import Pair
 from memory.evolution.said import Said
 from memory.evolution.threads import wording_sources
 from memory.inference import effects
@@ -32,7 +33,18 @@ def captured_successor(memo: Memo, message: Message, text: str) -> Memo | None:
         return None
     scores = {other: _replaces(other.text, memo) for other in made}
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] >= LIKELY else None
+    said = set(terms(text))
+    is_all_of_it = best and said.issubset(terms(best.text))
+    return best if best and (scores[best] >= LIKELY or is_all_of_it) else None
+
+
+def lacks_successor(pair: Pair, message: Message) -> bool:
+    """The person's own words will not do if they are long, or would leave a loop with no time."""
+    memo, text = pair.memo, pair.passage.text
+    assert message.person
+    at = message.at.astimezone(message.person.zone)
+    loses_time = memo.due_at and not move_loop(Loop(memo.text, memo.due_at, memo.repeat), text, at)
+    return bool(pair.passage.is_long or loses_time) and not captured_successor(memo, message, text)
 
 
 def new_successor(memo: Memo, message: Message, text: str) -> Said:

@@ -255,3 +255,11 @@ class TestLinks:
 
         assert only(api.get("/memos/car/")["later"])["text"] == "sold the old car, got a Leaf"
         assert [memo.status for memo in Memo.objects.all()] == ["active"]
+
+
+def test_an_appointment_never_loses_its_time(api):
+    talk(api, "ive got the dentist on 14 june at 3pm", at=MONDAY)
+    talk(api, "dentist rang, they moved it again", session="s2", at=MONDAY + timedelta(days=1))
+
+    assert all(memo["due_at"] for memo in api.memos("ana", kind="open_loop"))
+    assert api.memos("ana", kind="open_loop")
