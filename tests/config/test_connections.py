@@ -25,6 +25,7 @@ def test_a_bad_url_is_refused_without_quoting_it(url):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_pooled_connection_that_the_server_ended_is_never_handed_out():
+    connection.ensure_connection()
     connection.close()
     with direct_connection() as other:
         ended = other.execute(

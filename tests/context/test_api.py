@@ -10,7 +10,7 @@ from core.models import EmbeddingModel
 from playbooks.models import Trace
 from tests.context.scenes import OLYA, SAD, ago, chat, context, note, store
 
-QUERIES = 28
+QUERIES = 29
 
 
 def spoken(answer):

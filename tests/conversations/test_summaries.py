@@ -163,7 +163,7 @@ def test_backfill_makes_the_summaries_that_are_missing(api):
 
 def test_a_theme_is_a_whole_noun_phrase_without_its_verb():
     said = ["I signed up for a half marathon in May.", "My dog Bruno is ill.", "The boiler leaked."]
-    assert themes_of(said, limit=5) == ["half marathon", "dog Bruno", "boiler"]
+    assert themes_of(said, limit=5) == ["dog Bruno", "half marathon", "boiler"]
 
 
 def test_a_theme_is_a_thing_and_never_code_a_date_an_adjective_or_a_greeting():

@@ -37,13 +37,20 @@ MODEL_DOWN = """
 include-path-regex = "^/api/v1/(chat/completions|responses|models)$"
 checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 """
+# It would find its own key in the list, and revoke it.
+KEY_KEPT = """
+[[operations]]
+include-name = "DELETE /api/v1/keys/{key}/"
+parameters = { "path.key" = "unknown" }
+"""
 THOROUGH = "FUZZ_EXAMPLES" in os.environ
 
 
 @pytest.mark.parametrize("ids", ["known", "random"])
 def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
     stack.manage("import_history", str(EXPORT), "--workspace", workspace := f"fuzzed {ids}")
-    (tmp_path / "schemathesis.toml").write_text(KNOWN_IDS * (ids == "known") + MODEL_DOWN)
+    config = KNOWN_IDS * (ids == "known") + MODEL_DOWN + KEY_KEPT
+    (tmp_path / "schemathesis.toml").write_text(config)
     options = {
         "--header": f"Authorization: Bearer {stack.key(workspace)}",
         "--checks": ",".join(CHECKS),
