@@ -16,7 +16,7 @@ import numpy as np
 from core.downloads import hub_files
 
 from .network import Network, build
-from .passages import Effect, Passage
+from .passages import Effect, Passage, spelt_like
 from .shape import MAX_TOKENS
 from .vocabulary import Vocabulary
 from .weights import map_weights
@@ -70,7 +70,7 @@ def effects(passage: Passage, memo: str) -> Mapping[Effect, float]:
 
 def encode_pair(passage: Passage, memo: str) -> list[int]:
     """Empty if they are too long to be read together, even without the earlier turns."""
-    segments = [*passage.segments(), memo]
+    segments = [*(spelt_like(memo, text) for text in passage.segments()), memo]
     encodings = (_vocabulary().encode(*texts) for texts in (segments, segments[-2:]))
     return next((ids for ids in encodings if len(ids) <= MAX_TOKENS), [])
 

@@ -1,5 +1,6 @@
 """How a message and the turns before it are put to the change model, in training and in use."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,6 +10,7 @@ TURNS, TURN_WORDS = 2, 24
 ANY_MEMO = "Something that I told you."
 
 LONGEST_REPLY, LONG = 6, 25
+WORD = re.compile(r"\w{3,}")
 
 
 class Effect(StrEnum):
@@ -47,6 +49,13 @@ class Passage:
         turns = " ".join(f"{who}: {_shortened(words)}" for who, words in self.before[-TURNS:])
         said = f"{self.speaker}: {self.text}" if self.speaker else self.text
         return [turns, said] if turns else [said]
+
+
+def spelt_like(memo: str, text: str) -> str:
+    """To the model, "corolla" and "Corolla" are unrelated tokens."""
+    # The first word has its capital only for being first.
+    spellings = {word.lower(): word for word in WORD.findall(memo.partition(" ")[2])}
+    return WORD.sub(lambda word: spellings.get(word[0].lower(), word[0]), text)
 
 
 def _shortened(text: str) -> str:
