@@ -8,13 +8,41 @@ from memory.locks import lock_memos
 from memory.models import Memo, Reinforcement
 from memory.recapture.requests import capture_without, resume_without
 from memory.recapture.restatements import waiting_restatements
+from memory.search.terms import terms
 from memory.withdrawal import remove_memo
 from memory.withholding import repeats_of_memo
+
+#: Capture may add a name or a verb to what it takes from a message.
+MOST_WORDS = 0.6
 
 
 @transaction.atomic
 def delete_memo(*, memo: Memo, operator: str = "") -> None:
     """Its messages are withheld, so they yield it no more. What it replaced stays replaced."""
+    for each in (memo, *_twins(memo)):
+        _delete(each)
+
+
+def _twins(memo: Memo) -> list[Memo]:
+    """A person's own words may be kept as one memo, and a statement within them as another."""
+    sources = Reinforcement.objects.filter(memo=memo.pk).values("message")
+    siblings = Memo.objects.filter(reinforcements__message__in=sources).exclude(pk=memo.pk)
+    # One that was also said elsewhere does not depend on these words.
+    elsewhere = Reinforcement.objects.exclude(message__in=sources.exclude(message=None))
+    return [
+        other
+        for other in siblings.filter(pinned=False).distinct().order_by("pk")
+        if _holds(other, memo) or (_holds(memo, other) and not elsewhere.filter(memo=other))
+    ]
+
+
+def _holds(whole: Memo, part: Memo) -> bool:
+    words = set(terms(part.text))
+    shared = words.intersection(terms(whole.text))
+    return whole.verbatim and len(shared) > MOST_WORDS * len(words)
+
+
+def _delete(memo: Memo) -> None:
     waiting = waiting_restatements(memo)
     withheld = _withhold_sources(memo, set(), waiting)
     capture_without(waiting)

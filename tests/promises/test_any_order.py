@@ -35,5 +35,5 @@ def test_the_promises_hold_after_every_step(api, upstream, seed):
         for read in ROUTES:
             read(walk, walk.random.choice(PEOPLE))
     except Exception as error:
-        error.add_note("\n".join(walk.log))
+        error.add_note("\n".join([*walk.log, *map(str, walk.ledger.memos.values())]))
         raise

@@ -63,7 +63,17 @@ class Walk:
 
     def pick_memo(self, suits=lambda memo: True):
         memos = [m for m in self.ledger.memos.values() if suits(m) and len(markers_in(m.text)) == 1]
-        return (memo := self.pick(memos)), markers_in(memo.text).pop()
+        memo = self.pick([memo for memo in memos if not self.has_twin(memo)])
+        return memo, markers_in(memo.text).pop()
+
+    def has_twin(self, memo):
+        """One message can put a marker in two memos, which the ledger cannot tell apart."""
+        return any(
+            other != memo
+            and markers_in(other.text) == markers_in(memo.text)
+            and set(other.sources) & set(memo.sources)
+            for other in self.ledger.memos.values()
+        )
 
     def pick_seat(self, person=None):
         seats = {

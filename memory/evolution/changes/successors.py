@@ -20,6 +20,8 @@ from memory.models import Memo
 from memory.search.terms import terms
 
 LIKELY, SHORT = 0.6, 160
+#: The message is known to replace the memo, so a statement of it need only lean that way.
+LEANING = 0.3
 NAME = regex.compile(r"(?<=[\w,] )\p{Lu}\p{Ll}+(?![^.!]*\?)")
 
 
@@ -35,7 +37,7 @@ def captured_successor(memo: Memo, message: Message, text: str) -> Memo | None:
     best = max(scores, key=scores.__getitem__, default=None)
     said = set(terms(text))
     is_all_of_it = best and said.issubset(terms(best.text))
-    return best if best and (scores[best] >= LIKELY or is_all_of_it) else None
+    return best if best and (scores[best] >= LEANING or is_all_of_it) else None
 
 
 def lacks_successor(pair: Pair, message: Message) -> bool:
@@ -62,14 +64,20 @@ def new_successor(memo: Memo, message: Message, text: str) -> Said:
         moved = replace(describe(loop.text, at, memo.kind), **inherited)
         moved = replace(moved, due_at=loop.due_at, repeat=loop.repeat)
         return said(moved, leans_on=wording_sources(memo))
-    own = replace(describe(_without_requests(text, memo), at, memo.kind), **inherited)
+    own = replace(describe(_the_news(text, memo, message), at, memo.kind), **inherited)
     return said(replace(own, fact_type=memo.fact_type), memo_fields={"verbatim": True})
 
 
-def _without_requests(text: str, memo: Memo) -> str:
-    """Questions are left out of it, unless the news is in one."""
-    told = " ".join(sentence for sentence in split_sentences(text) if not sentence.endswith("?"))
-    return told if told and (told == text or _replaces(told, memo) >= LIKELY) else text
+def _the_news(text: str, memo: Memo, message: Message) -> str:
+    """Questions and what has a memo of its own are left out, unless the news is in them."""
+    made = Memo.objects.filter(reinforcements__message=message, verbatim=False)
+    kept = set(terms(" ".join(made.values_list("text", flat=True))))
+    told = [sentence for sentence in split_sentences(text) if not sentence.endswith("?")]
+    unkept = [sentence for sentence in told if not kept.issuperset(terms(sentence))]
+    for news in map(" ".join, (unkept, told)):
+        if news and (news == text or _replaces(news, memo) >= LIKELY):
+            return news
+    return text
 
 
 def _replaces(text: str, memo: Memo) -> float:

@@ -263,3 +263,34 @@ def test_an_appointment_never_loses_its_time(api):
 
     assert all(memo["due_at"] for memo in api.memos("ana", kind="open_loop"))
     assert api.memos("ana", kind="open_loop")
+
+
+RUN_ON = "no more corolla for me, also I'm allergic to latex"
+
+
+@pytest.mark.parametrize("verbatim", [True, False])
+def test_deleting_own_words_or_a_statement_within_them_deletes_both(api, verbatim):
+    talk(api, "I drive a Corolla.")
+    talk(api, RUN_ON, session="s2")
+    both = Memo.objects.filter(text__contains="latex")
+    assert sorted(memo.verbatim for memo in both) == [False, True]
+
+    api.send("delete", f"/memos/{both.get(verbatim=verbatim).external_id}/")
+    api.settle()
+
+    assert "latex" not in str(api.memos("ana", status="all")) + prompt(api, "any allergies?")
+
+
+def test_own_words_leave_out_a_sentence_that_has_its_own_memo(api):
+    talk(api, "I drive a Corolla.")
+    talk(api, "I'm allergic to latex. sold the corolla, got a leaf", session="s2")
+
+    assert only(text for text in api.texts("ana") if "latex" in text) == "I'm allergic to latex."
+    assert "leaf" in str(api.texts("ana"))
+
+
+def test_a_name_typed_without_its_capital_is_the_same_name(api):
+    talk(api, "I use Jira for tickets.")
+    talk(api, "we dumped jira", session="s2")
+
+    assert api.texts("ana", status="superseded") == ["I use Jira for tickets."]
