@@ -4,13 +4,13 @@ Nothing links an echo to what it repeats, so it is found by its words, in the wo
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self, TypeAlias
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from conversations.models import Audience, Message, Person
 from conversations.models.messages import ANSWERING
@@ -40,15 +40,31 @@ class Original:
     sources: Sources = ()
     #: Where only part of it has changed, an echo must hold one of these terms.
     changed: Collection[str] | None = None
+    #: The audiences that still have these words in a message, though its memo is kept from them.
+    overheard_by: tuple[Audience, ...] = ()
 
     @classmethod
     def of(cls, memo: Memo, sources: "Sources | None" = None) -> Self:
         """By default its sources are all the memo's."""
+        wider: tuple[Audience, ...] = ()
         if sources is None:
             spoken = memo.reinforcements.exclude(message=None)
-            sources = set(spoken.values_list("message", flat=True))
+            said_to = dict(spoken.values_list("message", "message__audience"))
+            others = Audience.objects.filter(pk__in=set(said_to.values()) - {memo.audience_id})
+            sources, wider = set(said_to), tuple(a for a in others if not memo.audience.covers(a))
         subject = None if memo.kind == Memo.Kind.NOTE else memo.person
-        return cls(memo.text, memo.audience, memo.held_from, subject=subject, sources=sources)
+        return cls(
+            memo.text,
+            memo.audience,
+            memo.held_from,
+            subject=subject,
+            sources=sources,
+            overheard_by=wider,
+        )
+
+    @property
+    def audiences(self) -> tuple[Audience, ...]:
+        return self.audience, *self.overheard_by
 
 
 def possibly_echoed(originals: Collection[Original], *, whole: bool = False) -> Iterator[Original]:
@@ -58,9 +74,9 @@ def possibly_echoed(originals: Collection[Original], *, whole: bool = False) -> 
     """
     by_audience = defaultdict(list)
     for original in originals:
-        by_audience[original.audience].append((original, set(terms(original.text))))
-    for audience, pairs in by_audience.items():
-        postings = _postings(audience, {word for _, words in pairs for word in words})
+        by_audience[original.audiences].append((original, set(terms(original.text))))
+    for audiences, pairs in by_audience.items():
+        postings = _postings(audiences, {word for _, words in pairs for word in words})
         answers = postings.filter(message__role__in=ANSWERING)
         answered = set(answers.values_list("term", flat=True).distinct())
         for original, words in pairs:
@@ -108,11 +124,12 @@ def _is_rare(word: str) -> bool:
     return word.isalpha() and len(word) >= LEAST_RARE_LETTERS and word not in COMMON_TERMS
 
 
-def _postings(audience: Audience, words: Collection[str]) -> QuerySet[MessagePosting]:
+def _postings(audiences: Sequence[Audience], words: Collection[str]) -> QuerySet[MessagePosting]:
     """A reply can only have used what all its readers may see."""
-    within = Audience.objects.filter(workspace=audience.workspace_id)
-    if audience.people is not None:
-        within = within.filter(people__contained_by=audience.people)
+    within = Audience.objects.filter(workspace=audiences[0].workspace_id)
+    if all(audience.people is not None for audience in audiences):
+        rules = (Q(people__contained_by=audience.people) for audience in audiences)
+        within = within.filter(Q(*rules, _connector=Q.OR))
     return MessagePosting.objects.filter(audience__in=within, term__in=words)
 
 
@@ -120,7 +137,7 @@ def _answers(original: Original, words: set[str]) -> dict[int, set[str]]:
     """Each answer of that time, with those of the words that it holds."""
     subject = original.subject
     name = set(terms(subject.name)) if subject else set()
-    postings = _postings(original.audience, words | name).filter(
+    postings = _postings(original.audiences, words | name).filter(
         message__role__in=ANSWERING, message__at__gte=original.since
     )
     if original.until:
@@ -157,7 +174,7 @@ def _with_a_word_of_its_own(
 ) -> set[int]:
     """If nobody else said "lupus" there, "given your lupus" can only have come from here."""
     used = {word for held in answers.values() for word in held & rare}
-    others = _postings(original.audience, used).exclude(message__in=original.sources)
+    others = _postings(original.audiences, used).exclude(message__in=original.sources)
     others = others.exclude(message__role__in=ANSWERING)
     if original.until:
         others = others.filter(message__at__lt=original.until)

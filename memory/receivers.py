@@ -36,18 +36,20 @@ def queue_capture(workspace: Workspace, messages: list[Message], priority: int, 
 def queue_late_echoes(
     workspace: Workspace, messages: list[Message], priority: int, **_: Any
 ) -> None:
-    """An answer that is backdated or edited may repeat what has been outdated since."""
+    """An answer may repeat what is outdated: if it is backdated or edited, or if its readers have
+    the message and not the memo that says so."""
+    if not (answers := [message for message in messages if message.role in ANSWERING]):
+        return
     past = timezone.now() - JUST_NOW
-    if late := [m.at for m in messages if m.role in ANSWERING and (m.at < past or m.revision)]:
-        audiences = Q()
-        readers = Audience.objects.filter(pk__in={message.audience_id for message in messages})
-        for people in readers.values_list("people", flat=True):
-            seen = Audience.objects.including(workspace.pk, people)
-            audiences |= Q(memo__audience__in=seen)
-        outdated = Reinforcement.objects.outdated().filter(audiences, Q(since__gte=min(late)))
-        link_echoes.enqueue(
-            workspace.pk, outdated.values_list("memo", flat=True), priority=priority
-        )
+    late = [answer.at for answer in answers if answer.at < past or answer.revision]
+    repeatable = Q()
+    for audience in {answer.audience for answer in answers}:
+        seen = Audience.objects.including(workspace.pk, audience.people)
+        repeatable |= Q(message__audience__in=seen) & ~Q(memo__audience__in=seen)
+        if late:
+            repeatable |= Q(memo__audience__in=seen, since__gte=min(late))
+    outdated = Reinforcement.objects.outdated().filter(repeatable, memo__workspace=workspace)
+    link_echoes.enqueue(workspace.pk, outdated.values_list("memo", flat=True), priority=priority)
 
 
 @receiver(signals.reactions_changed)

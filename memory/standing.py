@@ -12,7 +12,7 @@ The assistant's echoes of a statement share its standing. They are found when it
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -25,6 +25,9 @@ from memory.echoes import Original, echoes_of
 from memory.models import Memo, Reinforcement
 from memory.search.terms import terms
 from memory.text_edits import WORD
+
+#: A change is noticed some time after it is said. If it takes longer, it came in a past history.
+LONGEST_LAG = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -100,14 +103,23 @@ def link_echoes(memo: Memo) -> None:
     for text, row in wordings.items():
         successor = memo if row.outdated_at else memo.superseded_by
         changed = set(terms(text)).difference(terms(successor.text)) if successor else None
-        # An edited message keeps its time, so its words may have been repeated after they ended.
-        until = None if row.message and row.message.revision else vars(row)["since"]
+        until = None if whole.overheard_by else _repeated_until(row, successor)
         echoes = echoes_of(replace(whole, text=text, until=until, changed=changed or None))
         if echoes and successor and successor != memo:
             # The answer to a correction may name what it corrects, and bear the same time.
             news = Original.of(successor).sources
             echoes -= set(Message.objects.answering(news).values_list("pk", flat=True))
         row.echoes.add(*echoes)
+
+
+def _repeated_until(row: Any, successor: Memo | None) -> datetime | None:
+    """The last time at which the assistant may have been given these words as true."""
+    since: datetime = row.since
+    if row.message and row.message.revision:
+        return None  # An edited message keeps its time, which may be long before its words'.
+    if successor and since < successor.created_at < since + LONGEST_LAG:
+        return successor.created_at
+    return since
 
 
 def _as_known_to(readers: Readers, row: Any) -> Outdated:

@@ -73,6 +73,29 @@ def test_an_echo_of_an_edited_message_is_outdated_by_what_was_said_before_the_ed
     assert recalled(api, "ana", "Berlin")["So you live in Berlin."]
 
 
+def test_an_echo_is_outdated_if_it_came_before_the_change_was_noticed(api):
+    api.say("ana", "I live in Berlin.")
+    api.store("ana", "I live in Paris.", "s2")
+    api.store("ana", "So you live in Berlin.", "s3", role="assistant")
+    api.settle()
+
+    assert recalled(api, "ana", "Berlin")["So you live in Berlin."]
+
+
+def test_an_echo_to_those_who_have_the_message_but_not_its_memo_shares_the_memos_fate(api):
+    api.session("s1", "ana", "ben")
+    api.say("ana", DOSE)
+    memo = change(api, text=NEW_DOSE, audience=["ana"])
+
+    answer(api, echo := "So you take 50 mg of sertraline.", "s1", "ana")
+    api.settle()
+    assert recalled(api, "ana", "sertraline")[echo]
+
+    answer(api, "Ana takes 50 mg of sertraline.", "s2", "ben")
+    api.delete(f"/memos/{memo['id']}/")
+    assert recalled(api, "ben", "sertraline") == {}
+
+
 def test_an_echo_that_is_stored_late_is_outdated_too(api):
     api.say("ana", "I live in Berlin.", at="2026-01-01T10:00Z")
     api.say("ana", "I live in Paris.", at="2026-03-01T10:00Z")
