@@ -1,7 +1,7 @@
 """Find the dates that a sentence mentions, and write them out so that they stay true."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import regex
 
@@ -18,12 +18,13 @@ BACKWARD = regex.compile(r"(?i)\bsince $")
 # After these a date needs no preposition of its own.
 GOVERNED = regex.compile(
     r"(?i)\b(?:on|in|by|for|from|since|until|till|to|of|before|after|over|during|through|than"
-    r"|between|early|late) $"
+    r"|between|early|late|the|my|our|your|their) $"
 )
 # "Friday deploys are fine" and "we never deploy on Friday" are about every Friday.
 PLURAL = regex.compile(r"(?i) (?!(?:was|has|does|thanks|works|suits|sounds|looks)\b)\w+[^\Wsiu]s\b")
 PROHIBITION = regex.compile(r"(?i)\b(?:never|don't|do not|no \w+s)\b")
 COPULA = regex.compile(r"(?i) (?:is|was|has|will)\b")
+NEARLY_A_YEAR = timedelta(days=300)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def find_mentions(text: str, today: date, kind: str) -> list[Mention]:
         match = expression.match
         direction = _direction(text, match.start(), kind)
         is_date = expression.form.anchored or _is_one_off(text, match, kind, direction)
-        if is_date and (period := expression.period(today, direction or 1)):
+        period = expression.period(today, direction or 1) if is_date else None
+        if period and (kind == "open_loop" or not _year_is_in_doubt(match, period, today)):
             mentions.append(Mention(match.start(), match.end(), period))
     return mentions
 
@@ -66,6 +68,12 @@ def _written_out(before: str, said: str, after: str, period: Period) -> str:
     stands_bare = GOVERNED.search(before) or (not before and COPULA.match(after))
     words = period.name if stands_bare else f"{period.preposition} {period.name}".strip()
     return before + (words if before else words[0].upper() + words[1:]) + after
+
+
+def _year_is_in_doubt(match: regex.Match[str], period: Period, today: date) -> bool:
+    """Said in June, "I'm sad about leaving on 25 May" has the tense of next year's May."""
+    is_yearless = match["month"] and match["day"] and not match["year"]
+    return bool(is_yearless) and abs(period.first - today) > NEARLY_A_YEAR
 
 
 def _is_one_off(text: str, match: regex.Match[str], kind: str, direction: int) -> bool:
