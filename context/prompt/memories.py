@@ -16,7 +16,9 @@ from context.turn.turn import Turn
 
 # The best messages are shown as search found them, and the rest are cut to so many characters.
 # A history needs many messages, and little of each.
-UNCUT, CHARACTERS, CHARACTERS_IN_A_HISTORY = 4, 320, 140
+UNCUT, CHARACTERS, CHARACTERS_IN_A_HISTORY = 2, 320, 120
+# A longer message is mostly about other things, so less of it is kept.
+RAMBLING, CHARACTERS_OF_RAMBLING = 400, 160
 FEW = 15
 
 
@@ -42,8 +44,13 @@ def _as_shown(turn: Turn, recalled: list[Candidate], recall: Recall) -> dict[Can
     whole, limit = len(recalled) if turn.is_staged else UNCUT, CHARACTERS
     if recall.aim == Aim.HISTORY and len(recalled) > FEW:
         whole, limit = 0, CHARACTERS_IN_A_HISTORY
+
+    def cut(text: str) -> str:
+        most = min(limit, CHARACTERS_OF_RAMBLING) if len(text) > RAMBLING else limit
+        return shortened(text, wanted, most)
+
     return {
-        candidate: candidate.text if place < whole else shortened(candidate.text, wanted, limit)
+        candidate: candidate.text if place < whole else cut(candidate.text)
         for place, candidate in enumerate(recalled)
     }
 
