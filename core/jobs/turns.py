@@ -8,7 +8,7 @@ import math
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from core.jobs.leases import claim
 from core.models import Job
@@ -17,12 +17,16 @@ from core.models.jobs import Queue
 DEFAULT_THREADS = 3
 #: For this long after a live job, more are expected, and bulk work leaves them the processor.
 BUSY_SECONDS = 10
+#: A bulk batch waits this long for the live jobs that are running, and then starts all the same.
+GIVE_WAY_SECONDS = 2
 
 
 class Turns:
     """What one process remembers about one queue. With no queue, it serves them all."""
 
     live_at = -math.inf
+    _live_running = 0
+    _live_ended = threading.Condition()
 
     def __init__(self, queue: Queue | None) -> None:
         self.queue = queue
@@ -35,18 +39,32 @@ class Turns:
     def next_batch(self, kinds: Collection[str]) -> Iterator[list[Job]]:
         """Claimed jobs, to be run inside the block. There are none if this thread should rest."""
         if jobs := self._claim(kinds, live=True):
-            if jobs[0].workspace_id:
-                Turns.live_at = time.monotonic()
-            yield jobs
+            with self._running_live() if jobs[0].workspace_id else nullcontext():
+                yield jobs
             return
         with self._lock:
             self._in_bulk += 1
             has_room = self._in_bulk <= self._bulk_threads()
         try:
-            yield self._claim(kinds, live=False) if has_room else []
+            if jobs := self._claim(kinds, live=False) if has_room else []:
+                with Turns._live_ended:
+                    Turns._live_ended.wait_for(lambda: not Turns._live_running, GIVE_WAY_SECONDS)
+            yield jobs
         finally:
             with self._lock:
                 self._in_bulk -= 1
+
+    @contextmanager
+    def _running_live(self) -> Iterator[None]:
+        with Turns._live_ended:
+            Turns.live_at = time.monotonic()
+            Turns._live_running += 1
+        try:
+            yield
+        finally:
+            with Turns._live_ended:
+                Turns._live_running -= 1
+                Turns._live_ended.notify_all()
 
     def _bulk_threads(self) -> int:
         is_busy = time.monotonic() - Turns.live_at < BUSY_SECONDS

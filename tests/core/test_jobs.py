@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
+from threading import Timer
 
 import pytest
 from django.db import connection
@@ -77,6 +78,7 @@ def test_a_large_job_goes_alone_after_live_work_and_before_imports(workspace):
 
 def test_bulk_work_always_leaves_a_thread_for_live_work(workspace, work, monkeypatch):
     monkeypatch.setattr(Turns, "live_at", float("-inf"))
+    monkeypatch.setattr("core.jobs.turns.GIVE_WAY_SECONDS", 0)
     turns = Turns(Queue.EVOLUTION)
     work.enqueue(workspace.pk, range(100, 200), priority=Priority.BULK)
 
@@ -87,6 +89,21 @@ def test_bulk_work_always_leaves_a_thread_for_live_work(workspace, work, monkeyp
     assert taken_by_three_threads() == [10, 10, 0]
     work.enqueue(workspace.pk, [1])
     assert taken_by_three_threads() == [1, 10, 0]
+
+
+def test_a_bulk_batch_starts_when_the_live_job_has_ended(workspace, work, monkeypatch):
+    monkeypatch.setattr("core.jobs.turns.GIVE_WAY_SECONDS", 60)
+    work.enqueue(workspace.pk, [1])
+    work.enqueue(workspace.pk, [2], priority=Priority.BULK)
+    turns, live, order = Turns(Queue.EVOLUTION), ExitStack(), []
+    live.enter_context(turns.next_batch(KINDS))
+    live.callback(order.append, "live")
+
+    Timer(0.2, live.close).start()
+    with turns.next_batch(KINDS):
+        order.append("bulk")
+
+    assert order == ["live", "bulk"]
 
 
 def test_what_an_import_leads_to_is_not_live_work(workspace, work):
