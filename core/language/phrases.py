@@ -72,7 +72,8 @@ class Phrases:
         return regex.VERSION1 if self._loose else FLAGS
 
     def _plain(self, phrase: str) -> str:
-        return fold(phrase) if self._loose else phrase.lower()
+        # Folding would make three full stops of a gap.
+        return "…".join(map(fold, phrase.split("…"))) if self._loose else phrase.lower()
 
     def _searched(self, text: str) -> str:
         return fold(text) if self._loose else text

@@ -53,8 +53,8 @@ def test_the_pieces_of_a_text_join_up_to_it(text):
 
 
 def test_loose_phrases_ignore_width_accents_and_punctuation():
-    listed = ["can't cope", "café*", "自杀"]
-    for text in ("I ＣＡＮＴ, cope", "two cafes", "想自杀了"):
+    listed = ["can't cope", "café*", "自杀", "take…out"]
+    for text in ("I ＣＡＮＴ, cope", "two cafes", "想自杀了", "take that out"):
         assert Phrases(listed, loose=True).within(text)
     assert not Phrases(listed).within("I cant, cope")
     assert not Phrases(listed, loose=True).within("scant cope")
