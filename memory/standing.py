@@ -22,11 +22,12 @@ from conversations.audiences import Readers
 from conversations.models import Message
 from core.language.folding import fold
 from memory.echoes import Original, echoes_of
-from memory.models import Memo, Reinforcement
+from memory.models import Memo, MemoChange, Reinforcement
 from memory.search.terms import terms
 from memory.text_edits import WORD
+from memory.withholding import holding_any
 
-#: A change is noticed some time after it is said. If it takes longer, it came in a past history.
+#: A memo that was made longer than this after it was said came in a past history.
 LONGEST_LAG = timedelta(hours=1)
 
 
@@ -103,22 +104,25 @@ def link_echoes(memo: Memo) -> None:
     for text, row in wordings.items():
         successor = memo if row.outdated_at else memo.superseded_by
         changed = set(terms(text)).difference(terms(successor.text)) if successor else None
-        until = None if whole.overheard_by else _repeated_until(row, successor)
+        until = None if whole.overheard_by else _repeated_until(row, memo)
         echoes = echoes_of(replace(whole, text=text, until=until, changed=changed or None))
         if echoes and successor and successor != memo:
             # The answer to a correction may name what it corrects, and bear the same time.
-            news = Original.of(successor).sources
-            echoes -= set(Message.objects.answering(news).values_list("pk", flat=True))
+            answers = Message.objects.answering(Original.of(successor).sources)
+            new = set(terms(successor.text)).difference(terms(text))
+            echoes -= holding_any(list(answers.values_list("pk", flat=True)), new)
         row.echoes.add(*echoes)
 
 
-def _repeated_until(row: Any, successor: Memo | None) -> datetime | None:
+def _repeated_until(row: Any, memo: Memo) -> datetime | None:
     """The last time at which the assistant may have been given these words as true."""
     since: datetime = row.since
     if row.message and row.message.revision:
         return None  # An edited message keeps its time, which may be long before its words'.
-    if successor and since < successor.created_at < since + LONGEST_LAG:
-        return successor.created_at
+    if since == memo.held_until and memo.created_at < memo.held_from + LONGEST_LAG:
+        # It was in prompts until the change was noticed, which is some time after it was said.
+        endings = memo.history.filter(action=MemoChange.Action.SUPERSEDED)
+        return max([since, *endings.values_list("at", flat=True)])
     return since
 
 

@@ -42,7 +42,7 @@ class RequestToForget:
         """That it asks for this to be forgotten."""
         if self.is_sweeping:
             return 0
-        found = effects(self.passage, text)
+        found = effects(self.passage, text, thorough=True)
         return found[Effect.FORGET] + found[Effect.WRONG] + found[Effect.DONE]
 
     def spares(self, statement: str, meant: Iterable[Memo]) -> bool:
@@ -86,7 +86,7 @@ def request_in(passages: Sequence[Passage], earlier: Collection[Message]) -> Req
         # One that names its subject needs no earlier turn, and an unrelated one can hide it.
         alone = [] if passage.is_short_reply else [replace(passage, before=())]
         for reading in (passage, *alone):
-            if effects(reading, ANY_MEMO)[Effect.FORGET] >= IS_REQUEST:
+            if effects(reading, ANY_MEMO, thorough=True)[Effect.FORGET] >= IS_REQUEST:
                 return RequestToForget(reading, earlier if reading.before else ())
     return None
 

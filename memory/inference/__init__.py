@@ -55,15 +55,18 @@ def infer(premise: str, hypothesis: str) -> Inference:
 
 
 @lru_cache(maxsize=1024)
-def effects(passage: Passage, memo: str) -> Mapping[Effect, float]:
-    """The probability of each thing that the passage may do to the memo."""
+def effects(passage: Passage, memo: str, *, thorough: bool = False) -> Mapping[Effect, float]:
+    """The probability of each thing that the passage may do to the memo.
+
+    `thorough` runs every layer, even if the early ones find the memo untouched.
+    """
     with _loading:
         ids, network = encode_pair(passage, memo), _network(adapted=True)
     if not ids:
         return UNTOUCHED
     hidden = network.begin(ids)
     # The early layers cannot tell what a short reply refers to.
-    if not passage.is_short_reply and _early_logit(hidden) < EARLY_EXIT:
+    if not (thorough or passage.is_short_reply) and _early_logit(hidden) < EARLY_EXIT:
         return UNTOUCHED
     return dict(zip(Effect, network.finish(hidden), strict=True))
 

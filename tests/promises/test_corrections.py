@@ -96,6 +96,21 @@ def test_an_echo_to_those_who_have_the_message_but_not_its_memo_shares_the_memos
     assert recalled(api, "ben", "sertraline") == {}
 
 
+def test_a_message_that_is_read_again_does_not_bring_back_what_was_corrected(api):
+    api.say("ana", "I live in Berlin.", "s0")
+    berlin = change(api, pinned=True)
+    api.say("ana", "I live in Paris.", id="m1")
+    [paris] = [memo for memo in api.memos("ana") if "Paris" in memo["text"]]
+    api.patch(f"/memos/{paris['id']}/", {"text": "I have a flat in Rome."})
+    api.patch(f"/memos/{berlin['id']}/", {"pinned": False})
+
+    api.patch("/sessions/s1/messages/m1/", {"text": "Hello! I live in Paris."})
+    api.settle()
+
+    texts = {memo["text"] for memo in api.memos("ana")}
+    assert texts == {"I live in Berlin.", "I have a flat in Rome."}
+
+
 def test_an_echo_that_is_stored_late_is_outdated_too(api):
     api.say("ana", "I live in Berlin.", at="2026-01-01T10:00Z")
     api.say("ana", "I live in Paris.", at="2026-03-01T10:00Z")

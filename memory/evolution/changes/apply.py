@@ -11,7 +11,12 @@ from memory import lifecycle
 from memory.capture import states_secret
 from memory.evolution.anchoring import create_memo
 from memory.evolution.changes.findings import Finding, Outcome
-from memory.evolution.changes.successors import captured_successor, lacks_successor, new_successor
+from memory.evolution.changes.successors import (
+    captured_successor,
+    lacks_successor,
+    new_successor,
+    was_corrected,
+)
 from memory.evolution.commit import keep_as_fact
 from memory.evolution.encoding import Encoding, encode
 from memory.evolution.said import Said
@@ -32,6 +37,8 @@ def apply_findings(message: Message, findings: Iterable[Finding]) -> list[Memo]:
     for finding in findings:
         memo, text = finding.pair.memo, finding.pair.passage.text
         if states_secret(text) or states_secret(f"{memo.text} {text}"):
+            continue
+        if finding.outcome is Outcome.REPLACE and was_corrected(message, text):
             continue
         is_unclear = finding.outcome is Outcome.REPLACE and lacks_successor(finding.pair, message)
         if is_unclear or not _may_end(memo, message, finding.outcome):

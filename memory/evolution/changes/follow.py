@@ -26,7 +26,13 @@ from memory.evolution.changes.foreign import link_by_nearness
 from memory.evolution.changes.llm import second_opinion
 from memory.evolution.changes.nearby import Pair, nearest_pairs, standing_for_successors
 from memory.evolution.changes.news import newsworthiness
-from memory.evolution.changes.passages import COMMON_KINDS, as_read_for, leaned_on, passages_in
+from memory.evolution.changes.passages import (
+    COMMON_KINDS,
+    as_read_for,
+    leaned_on,
+    passages_in,
+    told_in,
+)
 from memory.exchange import Exchange, exchange_of
 from memory.inference import effects
 from memory.inference.cues import ends_a_series
@@ -151,13 +157,16 @@ def _holds_alone(pair: Pair, message: Message) -> bool:
 
 
 def _is_borne_out(pair: Pair, message: Message, outcome: Outcome) -> bool:
-    """The model errs most on long talk round a memo's subject, where no one sentence ends it."""
+    """The model errs most on talk and questions round a memo, where no one sentence ends it."""
     passage = pair.passage
     if outcome is Outcome.REPLACE and newsworthiness(passage) < WORTH_BELIEVING:
         return False
+    sentences, told = list(split_sentences(passage.text)), told_in(passage.text)
     if not passage.is_long:
-        return True
-    parts = (replace(passage, text=sentence) for sentence in split_sentences(passage.text))
+        if len(told) in (0, len(sentences)):
+            return True
+        sentences.insert(0, " ".join(told))
+    parts = (replace(passage, text=sentence) for sentence in sentences)
     found = (effects(as_read_for(pair.memo, part, message), pair.memo_text) for part in parts)
     return any(replaces(each) + each[Effect.WRONG] >= SECONDED for each in found)
 

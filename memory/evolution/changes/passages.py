@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from conversations.models import Message
+from core.language.sentences import split_sentences
 from memory.capture.prose import is_role_play, sentences
 from memory.exchange import Exchange
 from memory.inference.passages import ASSISTANT, SELF, TURNS, Passage
@@ -32,6 +33,11 @@ def passages_in(exchange: Exchange) -> list[Passage]:
     if previous and is_role_play(previous):
         return []
     return passages_of(exchange.message.text, turns_in(exchange))
+
+
+def told_in(text: str) -> list[str]:
+    """Its sentences that are not questions."""
+    return [sentence for sentence in split_sentences(text) if not sentence.endswith("?")]
 
 
 def turns_in(exchange: Exchange) -> list[tuple[str, str]]:

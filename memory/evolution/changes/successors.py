@@ -6,11 +6,11 @@ from typing import Any
 import regex
 
 from conversations.models import Message
-from core.language.sentences import split_sentences
 from memory.capture import Statement, describe
 from memory.evolution.candidates import PLAIN_KINDS
 from memory.evolution.changes.findings import replaces
 from memory.evolution.changes.nearby import Pair
+from memory.evolution.changes.passages import told_in
 from memory.evolution.said import Said
 from memory.evolution.threads import wording_sources
 from memory.inference import effects
@@ -49,6 +49,13 @@ def lacks_successor(pair: Pair, message: Message) -> bool:
     return bool(pair.passage.is_long or loses_time) and not captured_successor(memo, message, text)
 
 
+def was_corrected(message: Message, text: str) -> bool:
+    """An edited message is read again, and what someone has set aside must not return as news."""
+    aside = message.reinforcements.exclude(outdated_at=None, memo__retired_at=None)
+    said = set(terms(text))
+    return any(said.issuperset(terms(row.statement)) for row in aside)
+
+
 def new_successor(memo: Memo, message: Message, text: str) -> Said:
     """It is for the old memo's audience, as a wider one must not learn that there was one."""
 
@@ -72,7 +79,7 @@ def _the_news(text: str, memo: Memo, message: Message) -> str:
     """Questions and what has a memo of its own are left out, unless the news is in them."""
     made = Memo.objects.filter(reinforcements__message=message, verbatim=False)
     kept = set(terms(" ".join(made.values_list("text", flat=True))))
-    told = [sentence for sentence in split_sentences(text) if not sentence.endswith("?")]
+    told = told_in(text)
     unkept = [sentence for sentence in told if not kept.issuperset(terms(sentence))]
     for news in map(" ".join, (unkept, told)):
         if news and (news == text or _replaces(news, memo) >= LIKELY):
