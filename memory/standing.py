@@ -97,7 +97,9 @@ def link_echoes(memo: Memo) -> None:
     statements = list(memo.reinforcements.outdated().order_by("pk"))
     if not statements:
         return
-    Reinforcement.echoes.through.objects.filter(reinforcement__memo=memo).delete()
+    # A merged statement keeps its echoes: they were found by the times of a memo that is gone.
+    own = memo.reinforcements.exclude(outdated_by=Reinforcement.Cause.MERGE)
+    Reinforcement.echoes.through.objects.filter(reinforcement__in=own).delete()
     whole = Original.of(memo)
     # One row stands for all that have its wording.
     wordings = {text: row for row in statements for text in row.wordings}

@@ -82,6 +82,19 @@ def test_an_echo_is_outdated_if_it_came_before_the_change_was_noticed(api):
     assert recalled(api, "ana", "Berlin")["So you live in Berlin."]
 
 
+def test_an_echo_stays_outdated_when_its_memo_is_merged_into_one_that_then_ends(api):
+    api.say("ana", "I live in Berlin.")
+    api.store("ana", "I live in Paris.", "s2")
+    api.store("ana", "So you live in Berlin.", "s3", role="assistant")
+    api.settle()
+    berlin, paris = Memo.objects.order_by("pk")
+
+    archive_memo(memo=merge_memos(keep=paris, others=[berlin]), operator="admin")
+    api.settle()
+
+    assert recalled(api, "ana", "Berlin")["So you live in Berlin."]
+
+
 def test_an_echo_to_those_who_have_the_message_but_not_its_memo_shares_the_memos_fate(api):
     api.session("s1", "ana", "ben")
     api.say("ana", DOSE)
