@@ -39,7 +39,7 @@ class AnyOf(Lookup):
     """`AnyOf(F("pk"), Param("ids"))`. Unlike `__in`, it is one statement for any number of ids."""
 
     def get_prep_lookup(self) -> Expression:
-        return self.rhs if isinstance(self.rhs, Param) else Value(list(self.rhs), Field())
+        return self.rhs if isinstance(self.rhs, Expression) else Value(list(self.rhs), Field())
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, before = self.process_lhs(compiler, connection)

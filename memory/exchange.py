@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from conversations.models import Audience, Message
+from django.db.models import Q, QuerySet
+
+from conversations.audiences import ANY_READERS
+from conversations.models import Message
+from core.prepared import Param, prepared
 from memory.capture import EarlierTurn, Statement, Utterance
 
 MAX_TURNS = 4
@@ -46,13 +50,26 @@ def exchange_of(message: Message) -> Exchange:
     """It has only turns that the message's whole audience may see, since a memo may reuse them."""
     if not message.session_id:
         return Exchange(message, ())
-    audiences = Audience.objects.including(message.workspace_id, message.audience.people)
-    turns = Message.objects.before(message).filter(
-        audience__in=audiences, role__in=(Message.Role.USER, Message.Role.ASSISTANT)
+    latest = _turns_before().all(
+        workspace=message.workspace_id,
+        people=message.audience.people,
+        session=message.session_id,
+        at=message.at,
+        pk=message.pk,
     )
-    latest = turns.select_related("person").order_by("-at", "-pk")[:MAX_TURNS]
     readable = list(takewhile(lambda turn: _may_be_read(turn, message), latest))
     return Exchange(message, tuple(reversed(readable)))
+
+
+@prepared
+def _turns_before() -> QuerySet[Message]:
+    turns = Message.objects.visible_to(ANY_READERS).filter(
+        Q(at__lt=Param("at")) | Q(pk__lt=Param("pk")),
+        at__lte=Param("at"),
+        session=Param("session"),
+        role__in=(Message.Role.USER, Message.Role.ASSISTANT),
+    )
+    return turns.select_related("person").order_by("-at", "-pk")[:MAX_TURNS]
 
 
 def _may_be_read(turn: Message, message: Message) -> bool:

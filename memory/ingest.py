@@ -91,8 +91,10 @@ def _remember(exchange: Exchange) -> None:
     made += apply_findings(message, findings)
     _mark_captured(message)
     # Whoever made a memo meanwhile may have looked for later messages before this one was marked.
-    if (meanwhile := memos.filter(pk__gt=newest).exclude(pk__in=[m.pk for m in made])).exists():
-        made += apply_findings(message, find_changes(exchange, meanwhile, local=True))
+    if newest_memo(message) > newest:
+        meanwhile = memos.filter(pk__gt=newest).exclude(pk__in=[memo.pk for memo in made])
+        if meanwhile.exists():
+            made += apply_findings(message, find_changes(exchange, meanwhile, local=True))
     catch_up(made)
 
 

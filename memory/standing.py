@@ -18,9 +18,10 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from conversations.audiences import Readers
+from conversations.audiences import ANY_READERS, Readers
 from conversations.models import Message
 from core.language.folding import fold
+from core.prepared import AnyOf, Param, prepared
 from memory.echoes import Original, echoes_of
 from memory.models import Memo, MemoChange, Reinforcement
 from memory.search.terms import terms
@@ -49,18 +50,26 @@ class Outdated:
         return self.memo.superseded_by.text if self.memo.superseded_by else ""
 
 
-def outdated_in(
-    messages: Iterable[int] | QuerySet[Message], readers: Readers, at: datetime
-) -> list[Outdated]:
+def outdated_in(messages: Iterable[int], readers: Readers, at: datetime) -> list[Outdated]:
     """What these messages state or echo that had stopped being true by then, latest first."""
-    visible = Reinforcement.objects.outdated(at).filter(memo__in=Memo.objects.visible_to(readers))
-    rows = visible.select_related("memo__person", "memo__source_audience", "memo__superseded_by")
+    ids = list(messages)
     found = [
         _as_known_to(readers, row)
         for link in ("message", "echoes")
-        for row in rows.filter(**{f"{link}__in": messages}).annotate(stated_in=F(link))
+        for row in _outdated_by_way_of(link).all(**readers.params, messages=ids, at=at)
     ]
     return sorted(found, key=lambda outdated: (outdated.since, outdated.memo.pk), reverse=True)
+
+
+@prepared
+def _outdated_by_way_of(link: str) -> QuerySet[Reinforcement]:
+    return (
+        Reinforcement.objects.outdated(Param("at"))
+        .filter(memo__in=Memo.objects.visible_to(ANY_READERS))
+        .select_related("memo__person", "memo__source_audience", "memo__superseded_by")
+        .annotate(stated_in=F(link))
+        .filter(AnyOf(F("stated_in"), Param("messages")))
+    )
 
 
 def record_edit(memo: Memo) -> None:

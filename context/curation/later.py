@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import F, OuterRef, Q, QuerySet
+from django.db.models import F, Field, Func, OuterRef, QuerySet
 
 from context.curation.gate import Gate
 from context.retrieval.candidates import Candidate, LaterWords
@@ -62,18 +62,23 @@ def _may_quote(turn: Turn, words: LaterWords, gate: Gate) -> bool:
 
 
 def _barred(turn: Turn, messages: list[int]) -> set[int]:
+    if not messages:
+        return set()
     anchors = Reinforcement.objects.filter(memo__in=vetoed_memos(turn), message__in=messages)
-    return set(anchors.values_list("message", flat=True)) if messages else set()
+    return set(anchors.values_list("message", flat=True))
 
 
 @prepared
 def _links() -> QuerySet[LaterLink, Any]:
     stated = Reinforcement.objects.filter(AnyOf(F("message"), Param("messages")))
+    # As one array, so that links are found by their index. An OR would read them all.
+    sourced = ArraySubquery(stated.values("memo"))
+    memos = Func(sourced, Param("memos"), function="array_cat", output_field=Field())
     active = Memo.objects.visible_to(ANY_READERS).active()
     return (
         LaterLink.objects.visible_to(ANY_READERS)
         .filter(
-            Q(AnyOf(F("memo"), Param("memos"))) | Q(memo__in=stated.values("memo")),
+            AnyOf(F("memo"), memos),
             memo__in=active,
             message__at__lte=Param("now"),
         )

@@ -6,15 +6,19 @@ memory/standing.py knows that. Here it is cut down to what this turn may quote.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 
 from context.curation.gate import Gate
 from context.retrieval.change import EndedStatement
 from context.retrieval.recallable import vetoed_memos
 from context.turn.turn import Turn
+from conversations.audiences import ANY_READERS
 from conversations.models import Summary
 from core.language.sentences import split_sentences
+from core.prepared import Param, prepared
 from memory.models import Memo
 from memory.search.terms import terms
 from memory.standing import Outdated, outdated_in
@@ -38,22 +42,22 @@ class Changes:
     def in_summary(self, summary: Summary, narrative: str) -> list[EndedStatement]:
         """A narrative keeps only some of what its messages said, and may reword it."""
         said = [set(terms(sentence)) for sentence in split_sentences(narrative)]
-        found = outdated_in(summary.sources.all(), self.turn.readers, self.turn.now)
+        sources = summary.sources.values_list("pk", flat=True)
+        found = outdated_in(sources, self.turn.readers, self.turn.now)
         return self._quotable(o for o in found if any(_states(words, o) for words in said))
 
     def still_current(self, themes: list[str]) -> list[str]:
         """A theme has no room for a mark: "sesame allergy" would outlive "I have no allergy"."""
         if not themes:
             return []
-        ended = Memo.objects.visible_to(self.turn.readers).filter(held_until__lte=self.turn.now)
-        texts = ended.order_by("-held_until").values_list(
-            Left("text", CHARACTERS), Left("superseded_by__text", CHARACTERS)
-        )
-        gone = [set(terms(old)).difference(terms(new or "")) for old, new in texts[:ENDED_READ]]
-        return [t for t in themes if all(words.isdisjoint(terms(t)) for words in gone)]
+        ended = _last_ended().all(**self.turn.readers.params, now=self.turn.now)
+        gone = {term for old, new in ended for term in set(terms(old)).difference(terms(new or ""))}
+        return [theme for theme in themes if gone.isdisjoint(terms(theme))]
 
     def _quotable(self, found: Iterable[Outdated]) -> list[EndedStatement]:
         changes = {self._change(o): o.memo.pk for o in found if 0 < len(o.text) <= CHARACTERS}
+        if not changes:
+            return []
         vetoed = vetoed_memos(self.turn).filter(pk__in=changes.values())
         hidden = set(vetoed.values_list("pk", flat=True))
         return [c for c, pk in changes.items() if pk not in hidden and self.gate.may_quote(c.text)]
@@ -67,6 +71,13 @@ class Changes:
             until=outdated.since.astimezone(self.turn.at.tzinfo),
             edited_to=memo.text if shows_edit and self.gate.may_quote(memo.text) else "",
         )
+
+
+@prepared
+def _last_ended() -> QuerySet[Memo, Any]:
+    ended = Memo.objects.visible_to(ANY_READERS).filter(held_until__lte=Param("now"))
+    texts = Left("text", CHARACTERS), Left("superseded_by__text", CHARACTERS)
+    return ended.order_by("-held_until").values_list(*texts)[:ENDED_READ]
 
 
 def _states(words: set[str], outdated: Outdated) -> bool:

@@ -1,11 +1,12 @@
 """Finds the lines that another line makes needless, so that a prompt says each thing once."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from context.retrieval.candidates import Candidate, Reason
 from core.language.folding import fold
 from memory.models import Memo
-from memory.search.terms import terms
+from memory.search.terms import each_term, terms
 
 PLAIN_KINDS = (Memo.Kind.FACT, Memo.Kind.EVENT, Memo.Kind.NOTE)
 
@@ -26,11 +27,13 @@ def repeats(
                 and later not in in_exchanges
             ):
                 yield holder, later
+    terms_of = cache(lambda memo: set(terms(memo.text)))
     for message, text in said.items():
+        may_go = not (keep_messages or message in in_exchanges or message.changes)
         for memo in memos:
             if memo.item.person_id != message.item.person_id or not _is_source(message, memo):
                 continue
-            if not keep_messages and message not in in_exchanges and _adds_nothing(message, memo):
+            if may_go and all(term in terms_of(memo) for term in each_term(message.text)):
                 yield memo, message
             elif _is_plain(memo) and _words(memo.text) in _words(text):
                 yield message, memo
@@ -44,10 +47,6 @@ def _is_source(message: Candidate, memo: Candidate) -> bool:
     stated = (memo.memo.held_from, memo.memo.last_reinforced_at)
     is_theirs = message.message.role == message.message.Role.USER
     return is_theirs and (message.message.at in stated or message.item.text == memo.text)
-
-
-def _adds_nothing(message: Candidate, memo: Candidate) -> bool:
-    return not message.changes and set(terms(message.text)).issubset(terms(memo.text))
 
 
 def _is_plain(memo: Candidate) -> bool:

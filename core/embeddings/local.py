@@ -1,7 +1,7 @@
 import json
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from fastembed.common.model_description import ModelSource, PoolingType
 FULL, QUANTISED = "onnx/model.onnx", "onnx/model_quantized.onnx"
 PUBLISH_QUANTISED = ("Xenova/", "onnx-community/")
 SETTINGS = ["config.json", "tokenizer.json", "tokenizer_config.json"]
+SHORT = 1000
 
 
 class LocalEmbedder:
@@ -37,11 +38,18 @@ class LocalEmbedder:
         self.model = TextEmbedding(
             name, cache_dir=str(folder), specific_model_path=str(folder), threads=1
         )
+        # Indexing, capture and evolution each ask for the vector of the same short text.
+        self._recent = lru_cache(maxsize=1024)(self._vector)
 
     def embed(self, texts: Sequence[str], timeout: float | None = None) -> np.ndarray:
+        vectors = [(self._recent if len(t) <= SHORT else self._vector)(t) for t in texts]
+        return np.array(vectors, dtype=np.float32)
+
+    def _vector(self, text: str) -> np.ndarray:
         # On a CPU, padding a batch costs more than batching saves. It would also make a quantised
         # model's vector for one text depend on the others.
-        return np.array(list(self.model.embed(texts, batch_size=1)), dtype=np.float32)
+        [vector] = self.model.embed([text])
+        return vector
 
     def reads(self, text: str) -> bool:
         return text.isascii() or self._scripts is None or is_mostly_in(self._scripts, text)

@@ -5,6 +5,7 @@ The tokenizers library holds these 128,000 pieces in a trie of over 100 MB, in e
 
 import json
 from array import array
+from functools import lru_cache
 from pathlib import Path
 
 from core.language.folding import normalize
@@ -22,13 +23,14 @@ class Vocabulary:
         self._ids = {piece: id_ for id_, (piece, _) in enumerate(pieces) if id_ > UNKNOWN}
         self._scores = array("f", (score for _, score in pieces))
         self._scores[UNKNOWN] = UNKNOWN_SCORE
+        self._spelt = lru_cache(maxsize=4096)(self._word)
 
     def encode(self, *texts: str) -> list[int]:
         return [START, *(id_ for text in texts for id_ in (*self._text(text), SEPARATOR))]
 
     def _text(self, text: str) -> list[int]:
         words = normalize("NFKC", text).split()
-        return [id_ for word in words for id_ in self._word(WORD_START + word)]
+        return [id_ for word in words for id_ in self._spelt(WORD_START + word)]
 
     def _word(self, word: str) -> list[int]:
         """The likeliest way to spell a word from pieces, by Viterbi's algorithm."""

@@ -3,6 +3,7 @@
 import operator
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -39,15 +40,17 @@ STEMMERS = {
 
 
 def terms(text: str) -> list[str]:
-    found: list[str] = []
+    return list(each_term(text))
+
+
+def each_term(text: str) -> Iterator[str]:
     for token in TOKEN.finditer(fold(text)):
         if token["run"]:
-            found.extend(_run_terms(token["run"]))
+            yield from _run_terms(token["run"])
         elif token["word"]:
-            found.extend(_word_terms(token["word"][: 4 * MAX_TERM_LENGTH]))
+            yield from _word_terms(token["word"][: 4 * MAX_TERM_LENGTH])
         else:
-            found.append(token[0])
-    return found
+            yield token[0]
 
 
 def term_weights(found: list[str]) -> dict[str, float]:

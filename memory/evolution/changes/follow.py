@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import regex
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from pgvector.django import CosineDistance
 
 from conversations.models import Audience, Message
 from core.embeddings import active_model
 from core.language import is_english
 from core.language.sentences import split_sentences
+from core.prepared import Param, prepared
 from memory.evolution.changes.apply import apply_findings
 from memory.evolution.changes.findings import (
     FAINT,
@@ -55,15 +57,12 @@ OVERTAKERS, OVERTAKER_NEARNESS = 3, 0.3
 
 def changeable_by(message: Message) -> QuerySet[Memo]:
     """Active memos from before it: the speaker's own, and the notes and agreements they may see."""
-    seen = Audience.objects.including(message.workspace_id, [message.person_id or 0])
-    holds = Q(status=Memo.Status.ACTIVE, closed_at=None, last_reinforced_at__lte=message.at)
-    explains = Q(superseded_by__verbatim=True, superseded_by__status=Memo.Status.ACTIVE)
-    memos = Memo.objects.filter(Q(person=message.person_id) | Q(kind__in=COMMON_KINDS))
-    return memos.filter(holds | explains, audience__in=seen).in_scope(message.scope)
+    return _changeable(**_circumstances(message))
 
 
 def newest_memo(message: Message) -> int:
-    return changeable_by(message).aggregate(newest=Max("pk", default=0))["newest"]
+    found = _newest().first(**_circumstances(message))
+    return found[0] if found else 0
 
 
 def find_changes(
@@ -100,6 +99,30 @@ def catch_up(memos: Iterable[Memo]) -> None:
         for message in _overtakers(memo):
             among = changeable_by(message).filter(pk=memo.pk)
             catch_up(apply_findings(message, find_changes(exchange_of(message), among, local=True)))
+
+
+def _circumstances(message: Message) -> dict[str, Any]:
+    return {
+        "workspace": message.workspace_id,
+        "person": message.person_id,
+        "people": [message.person_id or 0],
+        "at": message.at,
+        "scope": message.scope or None,
+    }
+
+
+def _changeable(workspace: Any, person: Any, people: Any, at: Any, scope: Any) -> QuerySet[Memo]:
+    seen = Audience.objects.including(workspace, people)
+    holds = Q(status=Memo.Status.ACTIVE, closed_at=None, last_reinforced_at__lte=at)
+    explains = Q(superseded_by__verbatim=True, superseded_by__status=Memo.Status.ACTIVE)
+    memos = Memo.objects.filter(Q(person=person) | Q(kind__in=COMMON_KINDS))
+    return memos.filter(holds | explains, audience__in=seen).in_scope(scope)
+
+
+@prepared
+def _newest() -> QuerySet[Memo, Any]:
+    memos = _changeable(*map(Param, ("workspace", "person", "people", "at", "scope")))
+    return memos.values("workspace").annotate(newest=Max("pk")).values_list("newest")
 
 
 def _came_before(memo: Memo, message: Message) -> bool:
@@ -173,12 +196,14 @@ def _is_borne_out(pair: Pair, message: Message, outcome: Outcome) -> bool:
 
 def _overtakers(memo: Memo) -> list[Message]:
     """The nearest later messages that have been read, and the next one, which may say only "it"."""
+    made_after = memo.reinforcements.filter(said_at=OuterRef("at"), message__gte=OuterRef("pk"))
     later = Message.objects.filter(
+        ~Exists(made_after),
         Q(audience=memo.audience_id) if memo.kind in COMMON_KINDS else Q(person=memo.person_id),
         at__gte=memo.last_reinforced_at,
         withheld=False,
         capture__isnull=False,
-    ).exclude(reinforcements__memo=memo)
+    )
     if (following := later.order_by("at", "pk").values_list("pk", flat=True).first()) is None:
         return []
     model = active_model()
