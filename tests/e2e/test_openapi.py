@@ -20,7 +20,6 @@ CHECKS = [
 ]
 # Random ids would get only 404s. What is deleted has other ids, so that the rest keep their rows.
 KNOWN_IDS = """
-[parameters]
 "path.person" = "ana"
 "path.session" = "s1"
 "path.message" = "m2"
@@ -39,9 +38,8 @@ checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 """
 # It would find its own key in the list, and revoke it.
 KEY_KEPT = """
-[[operations]]
-include-name = "DELETE /api/v1/keys/{key}/"
-parameters = { "path.key" = "unknown" }
+[parameters]
+"path.key" = "unknown"
 """
 THOROUGH = "FUZZ_EXAMPLES" in os.environ
 
@@ -49,7 +47,7 @@ THOROUGH = "FUZZ_EXAMPLES" in os.environ
 @pytest.mark.parametrize("ids", ["known", "random"])
 def test_the_api_keeps_to_its_openapi_file(stack, tmp_path, ids):
     stack.manage("import_history", str(EXPORT), "--workspace", workspace := f"fuzzed {ids}")
-    config = KNOWN_IDS * (ids == "known") + MODEL_DOWN + KEY_KEPT
+    config = KEY_KEPT + KNOWN_IDS * (ids == "known") + MODEL_DOWN
     (tmp_path / "schemathesis.toml").write_text(config)
     options = {
         "--header": f"Authorization: Bearer {stack.key(workspace)}",
