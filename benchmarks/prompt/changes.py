@@ -11,7 +11,9 @@ STANDING = ("instruction", "boundary")
 
 
 def memos_of(client: httpx2.Client, history: History) -> list[Json]:
-    return [memo for person in history.people for memo in _pages(client, person)]
+    """Each once, though several people may see it."""
+    found = {memo["id"]: memo for person in history.people for memo in _pages(client, person)}
+    return list(found.values())
 
 
 def report(memos: dict[History, list[Json]]) -> None:

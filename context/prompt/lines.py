@@ -10,12 +10,14 @@ from django.template.loader import render_to_string
 
 from context.prompt.ages import age_in_words
 from context.prompt.budget import Item
-from context.retrieval.candidates import Candidate, Slot
+from context.prompt.excerpts import shortened
+from context.retrieval.candidates import Candidate, LaterWords, Slot
 from context.turn.turn import Turn
 from conversations.models import Person
 from core.templatetags.prompts import as_json
 from core.tokens import count_tokens
 from memory.overview import SUBJECTS, subject_of
+from memory.search.terms import terms
 
 SECTIONS = {
     Slot.INSTRUCTION: "instructions",
@@ -25,6 +27,7 @@ SECTIONS = {
     Slot.OTHER_SESSION: "recalled",
     Slot.REFLECTION: "reflections",
 }
+LATEST_CHARACTERS, EARLIER_CHARACTERS = 240, 100
 # Any other name is quoted, so that it cannot pass for the assistant or for a sentence.
 BARE_NAME = re.compile(r"(?!(?i:you)$)[\w.@-]{1,40}")
 
@@ -84,6 +87,12 @@ def message_line(turn: Turn, candidate: Candidate, text: str, began: datetime) -
     )
 
 
+def as_quoted(words: LaterWords, holder: Candidate) -> str:
+    """A long remark is cut to its part about the holder, and the more so if others follow it."""
+    limit = LATEST_CHARACTERS if words is holder.later[-1] else EARLIER_CHARACTERS
+    return shortened(words.text, terms(holder.text), limit)
+
+
 def block(items: list[Item]) -> str:
     sections: dict[str, list[str]] = {}
     headings: dict[str, str] = {}
@@ -115,8 +124,12 @@ def _shared(turn: Turn, candidate: Candidate) -> dict[str, Any]:
     return {
         "elsewhere": item.scope if item.scope != turn.readers.scope else "",
         "later": [
-            {"text": w.text, "by": w.person if w.person != owner else "", **_time(w.at, turn.at)}
-            for w in candidate.later
+            {
+                "text": as_quoted(words, candidate),
+                "by": words.person if words.person != owner else "",
+                **_time(words.at, turn.at),
+            }
+            for words in candidate.later
         ],
     }
 

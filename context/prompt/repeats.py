@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from context.prompt.lines import as_quoted
 from context.retrieval.candidates import Candidate, Reason
 from core.language.folding import fold
 from memory.models import Memo
@@ -22,7 +23,7 @@ def repeats(
             later = by_key.get(words.pk)
             if (
                 later
-                and said[later] == words.text
+                and said[later] == as_quoted(words, holder)
                 and _is_bare(later)
                 and later not in in_exchanges
             ):

@@ -42,6 +42,16 @@ def test_words_that_may_not_be_quoted_leave_only_a_doubt(api, linked, profile):
     assert "funeral" not in str(answer)
 
 
+def test_rambling_later_words_are_cut_to_their_part_about_the_memo(api, linked):
+    rambling = "The bus was late again and it rained all the way there. " * 6
+    LaterLink.objects.update(text=f"{rambling}The doctor took me off the metformin.")
+
+    [line] = [line for line in context(api, OFF_TOPIC)["block"].splitlines() if TABLETS in line]
+
+    assert "… The doctor took me off the metformin." in line
+    assert rambling not in line
+
+
 def test_a_match_with_a_superseded_memo_brings_the_end_of_its_chain(api):
     chain = ["I drive a Corolla.", "Went for the blue one.", "Swapped it, got a Leaf."]
     old, middle, new = (row(note(api, text, "note")) for text in chain)
